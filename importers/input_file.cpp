@@ -1,0 +1,113 @@
+#include "importers/input_file.h"
+
+#include "model/events/errors.h"
+
+#include <cstdlib>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <system_error>
+#include <unistd.h>
+#include <utility>
+#include <vector>
+
+namespace rdmascope {
+namespace {
+
+FileError systemError(std::string_view name, std::string_view failed) {
+    return FileError{fmt::format("{}: {}: {}.", name, failed, std::generic_category().message(errno))};
+}
+
+} // namespace
+
+InputFile InputFile::open(const std::string& path) {
+    const bool isStandardInput = path == "-";
+    InputFile file(isStandardInput ? "standard input" : path,
+                   isStandardInput ? dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    struct stat status {};
+    if (file.descriptor_ < 0 || fstat(file.descriptor_, &status) != 0)
+        throw systemError(file.name_, "cannot be opened");
+    if (S_ISDIR(status.st_mode))
+        throw FileError(fmt::format("{}: is a folder, not a trace.", file.name_));
+    file.size_ = static_cast<std::uint64_t>(status.st_size);
+    // Files in tracefs are regular, but claim to be empty.
+    if (!S_ISREG(status.st_mode) || file.size_ == 0)
+        file = file.spooled();
+    if (file.size_ == 0)
+        throw FileError(fmt::format("{}: is empty.", file.name_));
+    return file;
+}
+
+InputFile InputFile::fromBytes(std::string name, std::string_view bytes) {
+    InputFile file = temporary(std::move(name));
+    file.append(bytes);
+    return file;
+}
+
+InputFile InputFile::temporary(std::string name) {
+    const char* folder = std::getenv("TMPDIR");
+    std::string path = fmt::format("{}/rdmascope-XXXXXX", folder && *folder ? folder : "/tmp");
+    InputFile file(std::move(name), mkostemp(path.data(), O_CLOEXEC));
+    if (file.descriptor_ < 0)
+        throw systemError(file.name_, "no temporary file can be made for it");
+    unlink(path.c_str());
+    return file;
+}
+
+InputFile::InputFile(InputFile&& other) noexcept
+    : name_(std::move(other.name_)), descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_) {}
+
+InputFile& InputFile::operator=(InputFile&& other) noexcept {
+    std::swap(name_, other.name_);
+    std::swap(descriptor_, other.descriptor_);
+    std::swap(size_, other.size_);
+    return *this;
+}
+
+InputFile::~InputFile() {
+    if (descriptor_ >= 0)
+        close(descriptor_);
+}
+
+InputFile InputFile::spooled() const {
+    InputFile copy = temporary(name_);
+    std::vector<char> buffer(1 << 20);
+    while (const ssize_t got = ::read(descriptor_, buffer.data(), buffer.size())) {
+        if (got < 0)
+            throw systemError(name_, "cannot be read");
+        copy.append({buffer.data(), static_cast<std::size_t>(got)});
+    }
+    return copy;
+}
+
+std::size_t InputFile::read(std::uint64_t offset, std::span<char> into) const {
+    std::size_t filled = 0;
+    while (filled < into.size() && offset < size_) {
+        const ssize_t got =
+            pread(descriptor_, into.data() + filled, into.size() - filled, static_cast<off_t>(offset + filled));
+        if (got < 0 && errno != EINTR)
+            throw systemError(name_, fmt::format("cannot be read at byte {}", offset + filled));
+        if (got == 0)
+            break;
+        filled += got > 0 ? static_cast<std::size_t>(got) : 0;
+    }
+    return filled;
+}
+
+std::string InputFile::head(std::size_t length) const {
+    std::string bytes(length, '\0');
+    bytes.resize(read(0, bytes));
+    return bytes;
+}
+
+void InputFile::append(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
+        if (written < 0)
+            throw systemError(name_, "its temporary copy cannot be written");
+        bytes.remove_prefix(static_cast<std::size_t>(written));
+        size_ += static_cast<std::uint64_t>(written);
+    }
+}
+
+} // namespace rdmascope

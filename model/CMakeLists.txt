@@ -1,0 +1,11 @@
+file(GLOB event_sources CONFIGURE_DEPENDS events/*.cpp)
+add_library(rdmascope_events STATIC ${event_sources})
+target_link_libraries(rdmascope_events PUBLIC fmt::fmt PRIVATE PkgConfig::traceevent)
+
+file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM model_sources ${event_sources})
+add_library(rdmascope_model STATIC ${model_sources} events/values.h)
+target_link_libraries(rdmascope_model
+    PUBLIC rdmascope_events Threads::Threads
+    PRIVATE SQLite::SQLite3 PkgConfig::zstd PkgConfig::re2 nlohmann_json::nlohmann_json)
+set_target_properties(rdmascope_model PROPERTIES LINKER_LANGUAGE CXX)

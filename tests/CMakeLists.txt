@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# Tests spend their time in the libraries, so optimising their own code only slows the build.
+add_compile_options(-O0)
+add_compile_definitions(RDMASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+
+# One program for all the tests under a folder.
+function(add_test_program folder)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    if(NOT sources)
+        return()
+    endif()
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE GTest::gmock rapidcheck ${ARGN})
+    target_precompile_headers(${folder}_tests PRIVATE <gmock/gmock.h> <fmt/format.h> <filesystem>)
+    add_test(NAME ${folder} COMMAND ${folder}_tests)
+    set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20049")
+endfunction()
+
+add_test_program(importers rdmascope_importers GTest::gtest_main PkgConfig::zstd ZLIB::ZLIB)
+add_test_program(model rdmascope_model rdmascope_importers GTest::gtest_main nlohmann_json::nlohmann_json)
