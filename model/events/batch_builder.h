@@ -41,6 +41,7 @@ public:
     bool extendLast(std::string_view more);
     void addGap(const LostEvents& gap) { batch_.gaps.push_back(gap); }
     void skipLine(std::int64_t line, std::string_view text);
+    void describeSource(const SourceInfo& info) { batch_.info = info; }
     void setProgress(double share) { progress_ = share; }
 
     /// Hands on what has been gathered. Whoever owns the builder calls it once more at the end.

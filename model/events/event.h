@@ -2,6 +2,7 @@
 
 #include "model/events/values.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -68,21 +69,6 @@ struct SkippedLine {
     std::string text;
 };
 
-/// A run of events in time order, with whatever was first met in it.
-struct EventBatch {
-    std::vector<Event> events;
-    std::string payloads;
-    std::vector<EventType> newTypes;
-    std::vector<std::string> newComms;
-    /// Given as soon as known: at the latest with the event that ends the gap.
-    std::vector<LostEvents> gaps;
-    std::vector<SkippedLine> skippedLines;
-
-    std::string_view payload(const Event& event) const {
-        return {payloads.data() + event.payloadOffset, event.payloadSize};
-    }
-};
-
 /// What libtraceevent needs, besides the formats, to print a source's binary events.
 struct PrintContext {
     bool bigEndian = false;
@@ -99,7 +85,25 @@ struct SourceInfo {
     std::string clock;
     bool countsTicks = false; ///< The times are not nanoseconds, and the file does not say how to convert them.
     PrintContext printContext;
+    std::vector<std::string> enabledEvents; ///< As `system:name`. Empty if the recording does not list them.
     std::vector<std::string> warnings; ///< Each says where the input broke and what was lost; none names the file.
+};
+
+/// A run of events in time order, with whatever was first met in it.
+struct EventBatch {
+    std::vector<Event> events;
+    std::string payloads;
+    std::vector<EventType> newTypes;
+    std::vector<std::string> newComms;
+    /// Given as soon as known: at the latest with the event that ends the gap.
+    std::vector<LostEvents> gaps;
+    std::vector<SkippedLine> skippedLines;
+    /// What is known of the source so far, so that its first events can be shown while the rest is read.
+    std::optional<SourceInfo> info;
+
+    std::string_view payload(const Event& event) const {
+        return {payloads.data() + event.payloadOffset, event.payloadSize};
+    }
 };
 
 } // namespace rdmascope
