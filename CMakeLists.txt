@@ -36,6 +36,10 @@ pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
+# Reading the standard headers is most of a small file's compile time.
+set(RDMASCOPE_STANDARD_HEADERS <algorithm> <array> <chrono> <deque> <functional> <map> <memory> <mutex> <optional>
+    <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
+
 add_subdirectory(model)
 add_subdirectory(importers)
 

@@ -9,3 +9,4 @@ target_link_libraries(rdmascope_model
     PUBLIC rdmascope_events Threads::Threads
     PRIVATE SQLite::SQLite3 PkgConfig::zstd PkgConfig::re2 nlohmann_json::nlohmann_json)
 set_target_properties(rdmascope_model PROPERTIES LINKER_LANGUAGE CXX)
+target_precompile_headers(rdmascope_model PRIVATE ${RDMASCOPE_STANDARD_HEADERS})
