@@ -86,6 +86,9 @@ struct SourceInfo {
     bool countsTicks = false; ///< The times are not nanoseconds, and the file does not say how to convert them.
     PrintContext printContext;
     std::vector<std::string> enabledEvents; ///< As `system:name`. Empty if the recording does not list them.
+    /// As `system:name if FILTER`. Only some of these were kept, so their absence proves nothing.
+    std::vector<std::string> filteredEvents;
+    std::vector<std::string> devices;  ///< The host's RDMA devices, one line each, starting with the name.
     std::vector<std::string> warnings; ///< Each says where the input broke and what was lost; none names the file.
 };
 
