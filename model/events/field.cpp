@@ -1,11 +1,11 @@
 #include "model/events/field.h"
 
+#include "model/events/byte_order.h"
+
 #include <algorithm>
 #include <arpa/inet.h>
 #include <array>
-#include <bit>
 #include <charconv>
-#include <cstring>
 #include <fmt/format.h>
 
 namespace rdmascope {
@@ -23,22 +23,6 @@ bool isHexDigit(char c) {
 
 bool isNameCharacter(char c) {
     return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c == '.';
-}
-
-template <class Integer> Integer load(const char* bytes) {
-    Integer value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-std::uint64_t loadUnsigned(const char* bytes, std::uint32_t size, bool bigEndian) {
-    const bool swap = bigEndian != (std::endian::native == std::endian::big);
-    switch (size) {
-    case 1: return load<std::uint8_t>(bytes);
-    case 2: return swap ? __builtin_bswap16(load<std::uint16_t>(bytes)) : load<std::uint16_t>(bytes);
-    case 4: return swap ? __builtin_bswap32(load<std::uint32_t>(bytes)) : load<std::uint32_t>(bytes);
-    default: return swap ? __builtin_bswap64(load<std::uint64_t>(bytes)) : load<std::uint64_t>(bytes);
-    }
 }
 
 /// The position after the next `literal` that does not start inside a name.

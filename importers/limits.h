@@ -1,0 +1,36 @@
+#pragma once
+
+#include "model/events/errors.h"
+
+#include <cstdint>
+#include <fmt/format.h>
+
+// What no real input comes near. They keep a hostile file from taking all memory or running for hours.
+namespace rdmascope::limits {
+
+inline constexpr std::uint64_t mebibyte = 1 << 20;
+
+struct Limit {
+    std::uint64_t most;
+    std::string_view name;
+
+    /// Refuses the file, by the limit's name, if `amount` is past it.
+    void enforce(std::string_view file, std::uint64_t amount) const {
+        if (amount > most)
+            throw FileError(
+                fmt::format("{}: is past the limit on {} ({}, where the most is {}).", file, name, amount, most));
+    }
+};
+
+/// Counted over all instances. Linux itself stops at 8192 CPUs.
+inline constexpr Limit cpus{16384, "CPUs"};
+/// An event's id has 16 bits.
+inline constexpr Limit eventFormats{65536, "event formats"};
+inline constexpr Limit sectionBytes{128 * mebibyte, "section size in bytes"};
+inline constexpr Limit pageBytes{8 * mebibyte, "page size in bytes"};
+inline constexpr Limit bufferedBytes{512 * mebibyte, "bytes of pages held for all CPUs at once"};
+inline constexpr Limit decompressionRatio{2000, "decompression ratio"};
+/// Sparse pages compress without bound, so the ratio counts only after this much output.
+inline constexpr std::uint64_t freelyDecompressedBytes = 256 * mebibyte;
+
+} // namespace rdmascope::limits

@@ -1,0 +1,77 @@
+#include "importers/read_source.h"
+
+#include "importers/tracedat/read_trace_dat.h"
+#include "model/events/errors.h"
+
+#include <algorithm>
+#include <array>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Enough to tell one kind of file from another.
+constexpr std::size_t recognitionBytes = 4096;
+
+bool isPacketCapture(std::string_view head) {
+    // pcap in both byte orders, with microseconds and with nanoseconds; then pcapng.
+    constexpr std::array magics{"\xd4\xc3\xb2\xa1"sv, "\xa1\xb2\xc3\xd4"sv, "\x4d\x3c\xb2\xa1"sv, "\xa1\xb2\x3c\x4d"sv};
+    return std::ranges::count(magics, head.substr(0, 4)) > 0 ||
+           (head.starts_with("\n\r\r\n") && (head.find("\x4d\x3c\x2b\x1a") == 8 || head.find("\x1a\x2b\x3c\x4d") == 8));
+}
+
+/// A Perfetto trace has no magic number. It is a run of protobuf fields numbered 1, each with its length.
+bool isPerfettoTrace(std::string_view head) {
+    constexpr char packetTag = 0x0a;
+    // The tag is also a line feed, so text can start that way; but text has no low control characters.
+    if (std::ranges::none_of(head, [](char byte) { return byte > 0 && byte < '\a'; }))
+        return false;
+    const bool isWholeFile = head.size() < recognitionBytes;
+    int packets = 0;
+    for (; !head.empty(); ++packets) {
+        if (head.front() != packetTag)
+            return false;
+        std::size_t length = 0;
+        std::size_t used = 1;
+        for (bool more = true; more && used < std::min<std::size_t>(head.size(), 5); ++used) {
+            length |= static_cast<std::size_t>(head[used] & 0x7f) << (7 * (used - 1));
+            more = (head[used] & 0x80) != 0;
+        }
+        if (isWholeFile && used + length > head.size())
+            return packets > 1;
+        head.remove_prefix(std::min(head.size(), used + length));
+    }
+    return true;
+}
+
+bool isTraceEventJson(std::string_view head) {
+    return head.starts_with('{') && head.find("\"traceEvents\"") != std::string_view::npos;
+}
+
+void refuseOtherToolsFiles(const std::string& name, std::string_view head) {
+    std::string_view cause;
+    if (head.starts_with("PERFILE2") || head.starts_with("2ELIFREP") || head.starts_with("PERFFILE"))
+        cause = "is a perf.data file; convert it with: perf script -i FILE > trace.txt";
+    else if (isPacketCapture(head))
+        cause = "is a pcap packet capture, which holds no kernel trace events; open it in Wireshark.";
+    else if (isPerfettoTrace(head))
+        cause = "is a Perfetto trace; convert it with: traceconv systrace FILE trace.txt";
+    else if (isTraceEventJson(head))
+        cause = "is a Perfetto or Chrome JSON trace, which cannot be turned back into kernel trace events.";
+    if (!cause.empty())
+        throw FileError(fmt::format("{}: {}", name, cause));
+}
+
+} // namespace
+
+SourceRead readSource(const InputFile& file, BatchBuilder& out, [[maybe_unused]] const std::string& part) {
+    const std::string head = file.head(recognitionBytes);
+    if (head.starts_with(traceDatMagic))
+        return {readTraceDat(file, out)};
+    refuseOtherToolsFiles(file.name(), head);
+    throw FileError(fmt::format("{}: is not a trace or a kernel log in any known form.", file.name()));
+}
+
+} // namespace rdmascope
