@@ -4,9 +4,8 @@ target_link_libraries(rdmascope_events PUBLIC fmt::fmt PRIVATE PkgConfig::tracee
 
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM model_sources ${event_sources})
-add_library(rdmascope_model STATIC ${model_sources} events/values.h)
+add_library(rdmascope_model STATIC ${model_sources})
 target_link_libraries(rdmascope_model
     PUBLIC rdmascope_events Threads::Threads
     PRIVATE SQLite::SQLite3 PkgConfig::zstd PkgConfig::re2 nlohmann_json::nlohmann_json)
-set_target_properties(rdmascope_model PROPERTIES LINKER_LANGUAGE CXX)
 target_precompile_headers(rdmascope_model PRIVATE ${RDMASCOPE_STANDARD_HEADERS})

@@ -1,0 +1,177 @@
+#include "model/analysis/analysis.h"
+
+#include "model/analysis/passes.h"
+#include "model/store/event_decoder.h"
+
+#include <fmt/format.h>
+
+namespace rdmascope {
+
+Analysis::Analysis() : spool_(std::make_shared<BlobSpool>()), tables_(spool_), events_(spool_) {}
+
+Key<Source> Analysis::addSource(std::string_view path, Number offset) {
+    auto rows = tables_.writer<Source>();
+    const bool isFirst = rows.size() == 0;
+    const Key<Source> key = rows.open({
+        .path = tables_.intern(path),
+        .offset = offset || !isFirst ? offset : 0,
+        .alignment = offset    ? Alignment::ByHand
+                     : isFirst ? Alignment::Reference
+                               : Alignment::Unaligned,
+    });
+    rows[key].host = key;
+    sources_.push_back({.trackers = makeTrackers(tables_, key)});
+    return key;
+}
+
+Key<EventTypeRow> Analysis::addType(Key<Source> source, EventType newType) {
+    SourceState& state = sources_[source.index()];
+    const auto id = static_cast<TypeId>(state.types.size());
+    const EventType& type = state.types.emplace_back(std::move(newType));
+    TypeState& typeState = state.typeStates.emplace_back();
+    typeState.isLog = type.encoding == Encoding::Log;
+    typeState.key = tables_.writer<EventTypeRow>().open({source, tables_.intern(type.system), tables_.intern(type.name),
+                                                         tables_.intern(type.instance), type.encoding,
+                                                         tables_.intern(type.format), type.bigEndian});
+    for (const auto& tracker : state.trackers)
+        if (tracker->wants(id, type))
+            typeState.trackers.push_back(tracker.get());
+    return typeState.key;
+}
+
+void Analysis::add(Key<Source> source, EventBatch batch) {
+    SourceState& state = sources_[source.index()];
+    if (batch.info)
+        describe(source, *batch.info);
+    std::vector<Key<EventTypeRow>> newTypes;
+    newTypes.reserve(batch.newTypes.size());
+    for (EventType& type : batch.newTypes)
+        newTypes.push_back(addType(source, std::move(type)));
+    std::vector<Text> newComms;
+    for (const std::string& comm : batch.newComms)
+        state.comms.push_back(newComms.emplace_back(tables_.intern(comm)));
+
+    Source& row = tables_.writer<Source>()[source];
+    for (const SkippedLine& skipped : batch.skippedLines)
+        if (row.skippedLines++ < SkippedLineRow::mostKept)
+            tables_.writer<SkippedLineRow>().add({source, skipped.line, tables_.intern(skipped.text)});
+    for (const LostEvents& gap : batch.gaps) {
+        tables_.writer<Gap>().add({source, gap.cpu == unknownId ? Number() : gap.cpu, gap.start, gap.end, gap.count});
+        for (const auto& tracker : state.trackers)
+            tracker->onGap(gap);
+    }
+
+    const auto shared = std::make_shared<const EventBatch>(std::move(batch));
+    events_.add(source, shared, std::move(newTypes), std::move(newComms));
+    track(state, *shared);
+    tables_.settle();
+}
+
+void Analysis::track(SourceState& state, const EventBatch& batch) {
+    for (const Event& event : batch.events) {
+        const Key<EventRow> key(++eventCount_);
+        TypeState& type = state.typeStates[static_cast<std::size_t>(event.type)];
+        ++type.count;
+        if (event.time) {
+            type.first = std::min(type.first.valueOr(event.time), event.time);
+            type.last = std::max(type.last, event.time);
+        }
+        if (type.trackers.empty())
+            continue;
+        const auto comm = static_cast<std::size_t>(event.comm);
+        const TrackedEvent tracked{event, key, batch.payload(event),
+                                   comm < state.comms.size() ? state.comms[comm] : Text()};
+        for (Tracker* tracker : type.trackers)
+            tracker->onEvent(tracked);
+    }
+}
+
+void Analysis::describe(Key<Source> source, const SourceInfo& info) {
+    SourceState& state = sources_[source.index()];
+    Source& row = tables_.writer<Source>()[source];
+    row.format = tables_.intern(info.format);
+    row.kernel = tables_.intern(info.kernel);
+    row.hostname = tables_.intern(info.hostname);
+    row.clock = tables_.intern(info.clock);
+    row.devices = tables_.intern(fmt::to_string(fmt::join(info.devices, ", ")));
+    row.countsTicks = info.countsTicks;
+    row.bigEndian = info.printContext.bigEndian;
+    row.longSize = info.printContext.longSize;
+
+    const auto attach = [&](const std::string& name, const std::string& bytes) {
+        if (!bytes.empty() && !base_.attachments().contains(name))
+            base_.setAttachment(name, keepBlob(compressed(bytes), spool_));
+    };
+    attach(symbolsAttachment(source), info.printContext.kernelSymbols);
+    attach(printkAttachment(source), info.printContext.printkFormats);
+
+    for (; state.warnings < info.warnings.size(); ++state.warnings)
+        tables_.writer<SourceWarning>().add({source, tables_.intern(info.warnings[state.warnings])});
+    if (state.hasEnabledEvents)
+        return;
+    for (const auto* list : {&info.enabledEvents, &info.filteredEvents}) {
+        for (const std::string_view entry : *list) {
+            const std::string_view event = entry.substr(0, entry.find(' '));
+            const std::size_t name = event.find(':') + 1;
+            tables_.writer<EnabledEvent>().add({source, tables_.intern(event.substr(0, name > 0 ? name - 1 : 0)),
+                                                tables_.intern(event.substr(name)), list == &info.filteredEvents});
+            state.hasEnabledEvents = true;
+        }
+    }
+}
+
+void Analysis::storeCounts() {
+    auto types = tables_.writer<EventTypeRow>();
+    for (std::size_t index = 0; index < sources_.size(); ++index) {
+        Source& source = tables_.writer<Source>()[Key<Source>(static_cast<std::int64_t>(index) + 1)];
+        source.events = source.logLines = 0;
+        TimeRange traced;
+        TimeRange logged;
+        for (const TypeState& type : sources_[index].typeStates) {
+            EventTypeRow& row = types[type.key];
+            row.count = type.count;
+            row.first = type.first;
+            row.last = type.last;
+            source.events += type.count;
+            source.logLines += type.isLog ? type.count : 0;
+            TimeRange& range = type.isLog ? logged : traced;
+            if (type.first)
+                range = {std::min(range.start.valueOr(type.first), type.first), std::max(range.end, type.last)};
+        }
+        // Log lines among trace lines may be on another clock.
+        source.start = traced.start.valueOr(logged.start);
+        source.end = traced.end.valueOr(logged.end);
+    }
+}
+
+void Analysis::endSource(Key<Source> source, const SourceInfo& info) {
+    describe(source, info);
+    storeCounts();
+    SourceState& state = sources_[source.index()];
+    const Time end = tables_.writer<Source>()[source].end;
+    for (const auto& tracker : state.trackers)
+        tracker->finish(end);
+    for (TypeState& type : state.typeStates)
+        type.trackers.clear();
+    state.trackers.clear();
+}
+
+Case Analysis::snapshot() {
+    storeCounts();
+    Case trace = base_;
+    trace.setComplete(false);
+    tables_.snapshotInto(trace);
+    trace.setTable(EventRow::schema(), events_.table(false));
+    return trace;
+}
+
+Case Analysis::finish(const std::stop_token& stop) {
+    Case trace = base_;
+    trace.setSpool(spool_);
+    tables_.finishInto(trace);
+    trace.setTable(EventRow::schema(), events_.table(true));
+    runPasses(trace, stop);
+    return trace;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,29 @@
+#include "model/analysis/passes.h"
+
+#include "model/figures/figures.h"
+
+namespace rdmascope {
+namespace {
+
+/// These can run again, and do when a clock's offset changes.
+void runClockPasses([[maybe_unused]] Case& trace, [[maybe_unused]] const std::stop_token& stop) {}
+
+} // namespace
+
+void runPasses(Case& trace, const std::stop_token& stop) {
+    storeFigures(trace, stop);
+    runClockPasses(trace, stop);
+}
+
+Case withOffset(Case trace, Key<Source> source, Number offset, const std::stop_token& stop) {
+    std::vector<Source> sources = trace.sources();
+    Source& moved = sources.at(source.index());
+    moved.alignment = offset ? Alignment::ByHand : Alignment::Unaligned;
+    moved.offset = offset;
+    moved.offsetError = moved.driftPpb = {};
+    trace.setRows(sources);
+    runClockPasses(trace, stop);
+    return trace;
+}
+
+} // namespace rdmascope

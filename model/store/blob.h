@@ -1,0 +1,52 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace rdmascope {
+
+/// Where compressed bytes are kept. Safe to read from several threads.
+class BlobSource {
+public:
+    virtual ~BlobSource() = default;
+    virtual std::string read(std::int64_t id, std::size_t offset, std::size_t length) const = 0;
+    /// What messages about damage call it.
+    virtual std::string name() const { return "The working copy"; }
+};
+
+struct Blob {
+    std::shared_ptr<const BlobSource> source;
+    std::int64_t id = 0;
+    std::size_t size = 0;
+
+    std::string bytes() const { return size == 0 ? std::string() : source->read(id, 0, size); }
+    /// Decompresses a part. Throws FileError if it is damaged.
+    std::string expand(std::size_t offset, std::size_t length) const;
+    std::string expand() const { return expand(0, size); }
+};
+
+/// Appends one zstd frame with a checksum.
+void compressInto(std::string& out, std::string_view bytes);
+std::string compressed(std::string_view bytes);
+
+/// A temporary file without a name, so that a killed import leaves nothing behind. Safe from several threads.
+class BlobSpool : public BlobSource {
+public:
+    BlobSpool();
+    ~BlobSpool() override;
+
+    std::int64_t append(std::string_view bytes);
+    std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override;
+
+private:
+    std::string folder_;
+    int descriptor_ = -1;
+    std::atomic<std::int64_t> size_ = 0;
+};
+
+/// Puts the bytes in the spool, or keeps them in memory if there is none.
+Blob keepBlob(std::string bytes, const std::shared_ptr<BlobSpool>& spool);
+
+} // namespace rdmascope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/store/stored_block.h"
+
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+namespace rdmascope {
+
+/// An unpacked column. For the payloads of events, the cells are their offsets in `bytes`.
+struct UnpackedColumn {
+    std::vector<Cell> cells;
+    std::string bytes;
+};
+
+/// Keeps the columns that were used last, up to a fixed size. Safe from several threads.
+class ColumnCache {
+public:
+    using BlockPointer = std::shared_ptr<const StoredBlock>;
+
+    std::shared_ptr<const UnpackedColumn> column(const BlockPointer& block, std::size_t cell);
+    std::shared_ptr<const UnpackedColumn> payloads(const BlockPointer& block, std::size_t sizeCell);
+
+private:
+    struct Entry {
+        BlockPointer block; ///< Keeps the key's address from being used again.
+        const void* key;
+        std::shared_ptr<const UnpackedColumn> column;
+    };
+
+    std::shared_ptr<const UnpackedColumn> find(const void* key);
+    std::shared_ptr<const UnpackedColumn> keep(const BlockPointer& block, const void* key, UnpackedColumn column);
+
+    std::mutex mutex_;
+    std::list<Entry> newestFirst_;
+    std::unordered_map<const void*, std::list<Entry>::iterator> entries_;
+    std::size_t bytes_ = 0;
+};
+
+} // namespace rdmascope
