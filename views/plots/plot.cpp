@@ -1,0 +1,111 @@
+#include "views/plots/plot.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QMenu>
+#include <QPdfWriter>
+#include <QSaveFile>
+#include <QSvgGenerator>
+
+namespace rdmascope {
+
+Plot::Plot(Workspace& workspace, const QString& name) : workspace_(workspace) {
+    setAccessibleName(name);
+    setAutoAddPlottableToLegend(false);
+    applyTheme();
+    connect(&workspace.theme(), &Theme::changed, this, [this] {
+        applyTheme();
+        replot(rpQueuedReplot);
+    });
+}
+
+void Plot::applyTheme() {
+    setBackground(theme().background());
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    for (const QCPAxisRect* area : axisRects()) {
+        for (QCPAxis* axis : area->axes()) {
+            axis->setBasePen(QPen(theme().mutedText(), 0));
+            axis->setTickPen(QPen(theme().mutedText(), 0));
+            axis->setTickLength(0, 3);
+            axis->setSubTicks(false);
+            axis->setTickLabelColor(theme().mutedText());
+            axis->setTickLabelFont(small);
+            axis->setLabelColor(theme().mutedText());
+            axis->setLabelFont(small);
+            axis->grid()->setPen(QPen(theme().line(), 0));
+            axis->grid()->setZeroLinePen(Qt::NoPen);
+        }
+    }
+    if (legend) {
+        legend->setBrush(theme().background());
+        legend->setBorderPen(QPen(theme().line(), 0));
+        legend->setTextColor(theme().text());
+        legend->setFont(small);
+    }
+    selectionRect()->setPen(QPen(theme().text(), 0, Qt::DashLine));
+}
+
+void Plot::contextMenuEvent(QContextMenuEvent* event) {
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    fillMenu(*menu, event->pos());
+    menu->addSeparator();
+    menu->addAction("Copy as image", this, [this] { QGuiApplication::clipboard()->setPixmap(toPixmap(0, 0, 2)); });
+    for (const QString suffix : {"png", "svg", "pdf"})
+        menu->addAction("Save as " + suffix.toUpper() + "…", this, [this, suffix] { askToSave(suffix); });
+    menu->popup(event->globalPos());
+}
+
+void Plot::askToSave(const QString& suffix) {
+    auto* dialog = new QFileDialog(this, "Save the picture", {}, suffix.toUpper() + " (*." + suffix + ")");
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(suffix);
+    dialog->selectFile(accessibleName().toLower().replace(' ', '-') + "." + suffix);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+        try {
+            save(path);
+            workspace_.notify("Saved " + path);
+        } catch (const FileError& error) {
+            workspace_.showBanner({Tone::Error, QString::fromUtf8(error.what())});
+        }
+    });
+    dialog->open();
+}
+
+void Plot::save(const QString& path) {
+    QSaveFile file(path);
+    const auto require = [&](bool succeeded) {
+        if (!succeeded)
+            throw FileError(QString("Cannot write %1: %2.").arg(path, file.errorString()).toStdString());
+    };
+    require(file.open(QIODevice::WriteOnly));
+    if (path.endsWith(".svg", Qt::CaseInsensitive)) {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&file);
+        svg.setResolution(logicalDpiX());
+        svg.setSize(size());
+        svg.setViewBox(rect());
+        svg.setTitle(accessibleName());
+        drawAsVectors(svg);
+    } else if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
+        QPdfWriter pdf(&file);
+        pdf.setResolution(logicalDpiX());
+        pdf.setPageSize(QPageSize(QSizeF(size()) / logicalDpiX(), QPageSize::Inch, {}, QPageSize::ExactMatch));
+        pdf.setPageMargins({});
+        pdf.setTitle(accessibleName());
+        drawAsVectors(pdf);
+    } else {
+        require(toPixmap(0, 0, 2).save(&file, "PNG"));
+    }
+    require(file.commit());
+}
+
+void Plot::drawAsVectors(QPaintDevice& device) {
+    QCPPainter painter(&device);
+    painter.setMode(QCPPainter::pmVectorized);
+    toPainter(&painter, width(), height());
+}
+
+} // namespace rdmascope
