@@ -43,6 +43,14 @@ set(RDMASCOPE_STANDARD_HEADERS <algorithm> <array> <chrono> <deque> <functional>
 add_subdirectory(model)
 add_subdirectory(importers)
 
+if(RDMASCOPE_WINDOW)
+    find_package(Qt6 6.2 REQUIRED COMPONENTS DBus PrintSupport Svg Widgets)
+    find_package(QCustomPlotQt6 REQUIRED)
+    set(RDMASCOPE_QT_HEADERS <QAction> <QApplication> <QBoxLayout> <QKeyEvent> <QLabel> <QLineEdit> <QMenu> <QPainter>
+        <QPointer> <QPushButton> <QScrollBar> <QSettings> <QSplitter> <QTableView> <QTimer> <QToolButton>)
+    add_subdirectory(views)
+endif()
+
 if(RDMASCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)

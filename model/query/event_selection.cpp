@@ -1,0 +1,179 @@
+#include "model/query/event_selection.h"
+
+#include "model/query/event_search.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+constexpr Time endOfTime(std::numeric_limits<Cell>::max());
+
+/// Walks the events of one source that pass, a block at a time.
+class SourceCursor {
+public:
+    SourceCursor(const Case& trace, Key<Source> source, TimeRange range, const RowFilter& filter)
+        : trace_(&trace), source_(source), range_(range), filter_(&filter) {
+        for (const Block<EventRow>& block : trace.blocks<EventRow>())
+            if (block.mayHold(&EventRow::source, source) && trace.mayOverlap(EventRow::schema(), block, range))
+                blocks_.push_back(block);
+        // Lines without a time go with the line before them, and a log without any goes last.
+        reached_ = trace.shown(source, trace.source(source).start).valueOr(endOfTime);
+    }
+
+    bool done() const { return nextBlock_ == blocks_.size() && next_ == places_.size(); }
+    std::size_t blocksLeft() const { return blocks_.size() - nextBlock_; }
+    /// No event still to come is earlier.
+    Time reached() const { return reached_; }
+
+    /// Gives its events up to a time, or to the end of one block.
+    void emitUntil(Time limit, KeyRuns& out) {
+        if (next_ == places_.size() && !load(limit, out))
+            return;
+        const Block<EventRow>& block = blocks_[nextBlock_ - 1];
+        for (; next_ < places_.size(); ++next_) {
+            reached_ = std::max(reached_, trace_->shown(source_, times_[places_[next_]]));
+            if (reached_ > limit)
+                return;
+            out.append(*block.key(places_[next_]));
+        }
+    }
+
+private:
+    /// False if that has dealt with the whole block.
+    bool load(Time limit, KeyRuns& out) {
+        const Block<EventRow>& block = blocks_[nextBlock_++];
+        const Bounds<Key<Source>> sources = block.bounds(&EventRow::source);
+        const Bounds<Time> times = block.bounds(&EventRow::time);
+        const Time last = trace_->shown(source_, times.most);
+        const bool inRange = range_.contains(trace_->shown(source_, times.least)) && range_.contains(last);
+        if (filter_->empty() && sources.least == sources.most && inRange && last <= limit) {
+            out.append(block.firstKey(), static_cast<std::int64_t>(block.size()));
+            reached_ = std::max(reached_, last);
+            return false;
+        }
+        next_ = 0;
+        places_ = trace_->overlapping(EventRow::schema(), block,
+                                      inRange && sources.least == sources.most ? TimeRange() : range_);
+        if (sources.least != sources.most)
+            std::erase_if(places_, [&, column = block.column(&EventRow::source)](std::size_t place) {
+                return column[place] != source_;
+            });
+        filter_->keep(block, places_);
+        if (!places_.empty())
+            times_ = block.column(&EventRow::time);
+        else if (sources.least == sources.most)
+            reached_ = std::max(reached_, last);
+        return !places_.empty();
+    }
+
+    const Case* trace_;
+    Key<Source> source_;
+    TimeRange range_;
+    const RowFilter* filter_;
+    std::vector<Block<EventRow>> blocks_;
+    std::size_t nextBlock_ = 0;
+    Places places_;
+    std::size_t next_ = 0;
+    Cells<Time> times_;
+    Time reached_;
+};
+
+BlockTest amongTest(std::vector<Key<EventRow>> keys) {
+    std::ranges::sort(keys);
+    return [keys = std::move(keys)](const AnyBlock& block, const Places&, Marks& marks) {
+        const Cell end = block.firstKey() + static_cast<Cell>(block.size());
+        for (auto key = std::ranges::lower_bound(keys, Key<EventRow>(block.firstKey()));
+             key != keys.end() && **key < end; ++key)
+            marks[**key - block.firstKey()] = true;
+    };
+}
+
+} // namespace
+
+void KeyRuns::append(std::int64_t firstKey, std::int64_t count) {
+    if (runs_.empty() || runs_.back().firstKey + (size_ - runs_.back().position) != firstKey)
+        runs_.push_back({static_cast<std::uint32_t>(size_), static_cast<std::uint32_t>(firstKey)});
+    size_ += count;
+}
+
+std::int64_t KeyRuns::operator[](std::int64_t position) const {
+    const Run& run = *std::prev(std::ranges::upper_bound(runs_, position, std::less(), &Run::position));
+    return run.firstKey + (position - run.position);
+}
+
+std::optional<std::int64_t> KeyRuns::find(std::int64_t key) const {
+    for (std::size_t index = 0; index < runs_.size(); ++index) {
+        const std::int64_t position = runs_[index].position + (key - runs_[index].firstKey);
+        if (key >= runs_[index].firstKey && position < (index + 1 < runs_.size() ? runs_[index + 1].position : size_))
+            return position;
+    }
+    return std::nullopt;
+}
+
+KeyRuns selectEvents(const Case& trace, const EventQuery& query, Progress& progress) {
+    RowFilter filter(trace, EventRow::schema(), query.filter);
+    if (query.among)
+        filter.requireFirst(amongTest(*query.among));
+    if (!query.pattern.empty())
+        filter.require(eventPatternTest(trace, query.pattern));
+    std::vector<SourceCursor> cursors;
+    for (std::int64_t source = 1; source <= trace.count<Source>(); ++source)
+        cursors.emplace_back(trace, Key<Source>(source), query.range, filter);
+    const auto blocksLeft = [&] {
+        std::size_t left = 0;
+        for (const SourceCursor& cursor : cursors)
+            left += cursor.blocksLeft();
+        return left;
+    };
+
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point began = Clock::now();
+    Duration nextNews = 100ms;
+    const std::size_t allBlocks = blocksLeft();
+    std::size_t reported = allBlocks;
+    KeyRuns found;
+    for (;;) {
+        std::erase_if(cursors, [](const SourceCursor& cursor) { return cursor.done(); });
+        if (cursors.empty())
+            return found;
+        const auto earliest = std::ranges::min_element(cursors, {}, &SourceCursor::reached);
+        Time limit = endOfTime;
+        for (const SourceCursor& other : cursors)
+            limit = &other == &*earliest ? limit : std::min(limit, other.reached());
+        earliest->emitUntil(limit, found);
+        if (blocksLeft() == reported)
+            continue;
+        reported = blocksLeft();
+        progress.report(1 - static_cast<double>(reported) / static_cast<double>(allBlocks));
+        // Ever less often, because each piece of news is a copy.
+        if (const Duration spent = Clock::now() - began; query.onFound && found.size() > 0 && spent > nextNews) {
+            query.onFound(found);
+            nextNews = spent * 3 / 2;
+        }
+    }
+}
+
+Key<EventRow> eventNear(const Case& trace, Time shown) {
+    Key<EventRow> nearest;
+    Time nearestTime;
+    const TimeRange extent = trace.extent();
+    if (!extent.start)
+        return {};
+    shown = std::min(shown, extent.end);
+    for (const Block<EventRow>& block : trace.blocks<EventRow>()) {
+        if (!trace.mayOverlap(EventRow::schema(), block, {shown, nearestTime}))
+            continue;
+        const auto times = block.column(&EventRow::time);
+        const auto sources = block.column(&EventRow::source);
+        for (std::size_t place = 0; place < block.size(); ++place)
+            if (const Time time = trace.shown(sources[place], times[place]);
+                time >= shown && (!nearest || time < nearestTime)) {
+                nearest = block.key(place);
+                nearestTime = time;
+            }
+    }
+    return nearest;
+}
+
+} // namespace rdmascope

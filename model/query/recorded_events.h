@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/store/case.h"
+
+// What a recording listened to. A pattern is `system:name`, where `*` stands for any text.
+namespace rdmascope {
+
+/// Whether the case has an event that matches.
+bool wasSeen(const Case& trace, std::string_view pattern);
+/// Whether it has one, or a source lists one as enabled.
+bool wasEnabled(const Case& trace, std::string_view pattern);
+
+} // namespace rdmascope

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QAction>
+#include <QKeySequence>
+
+#include <functional>
+#include <vector>
+
+namespace rdmascope {
+
+/// The parts of the menu bar, in order. Separators stand between the parts of one menu.
+enum class MenuSection {
+    FileOpen,
+    FileSave,
+    FileQuit,
+    ViewPages,
+    ViewOptions, ///< For what one view offers.
+    ViewWindow,
+    GoHistory,
+    GoFind,
+    GoZoom,
+    Capture,
+    Help,
+};
+
+/// Something the user can do. It appears in a menu, with its key, and in the list of keys.
+struct Command {
+    MenuSection section = MenuSection::ViewOptions;
+    QString text;
+    QKeySequence key = {};
+    std::function<void()> run = {};
+    /// With a caption, it also gets a toolbar button.
+    QString toolbarCaption = {};
+    /// The name of a drawing in resources/icons.
+    QString icon = {};
+    bool onStartPage = false;
+    /// It is disabled until a case is open.
+    bool needsCase = false;
+};
+
+/// The commands of one window. The menus, toolbar and start page are filled from it.
+class Commands : public QObject {
+    Q_OBJECT
+public:
+    struct Entry {
+        Command command;
+        QAction* action = nullptr;
+    };
+
+    /// The action may be made checkable, or given more keys.
+    QAction* add(Command command);
+    const std::vector<Entry>& entries() const { return entries_; }
+    /// By its text without `&` and `…`; null if there is none.
+    QAction* find(const QString& text) const;
+    void setCaseOpen(bool open);
+
+signals:
+    void added(const Commands::Entry& entry);
+
+private:
+    std::vector<Entry> entries_;
+    bool caseOpen_ = false;
+};
+
+/// An action's text without `&` and `…`.
+QString bareText(const QAction& action);
+
+} // namespace rdmascope

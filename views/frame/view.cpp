@@ -1,0 +1,30 @@
+#include "views/frame/view.h"
+
+namespace rdmascope {
+
+View::View(Workspace& workspace, std::string name, const QString& title) : Pane(workspace), name_(std::move(name)) {
+    setObjectName(QString::fromStdString(name_));
+    setAccessibleName(title);
+}
+
+void View::setSummary(const QString& summary) {
+    if (std::exchange(summary_, summary) != summary)
+        emit summaryChanged();
+}
+
+QAction* View::addCommand(Command command) {
+    command.needsCase = false;
+    const bool ownOption = command.section == MenuSection::ViewOptions;
+    QAction* action = workspace().commands().add(std::move(command));
+    action->setWhatsThis(title());
+    const auto update = [this, action, ownOption] {
+        const bool current = workspace().currentView() == this;
+        action->setEnabled(current);
+        action->setVisible(current || !ownOption);
+    };
+    update();
+    connect(&workspace(), &Workspace::viewChanged, this, update);
+    return action;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/frame/pane.h"
+
+namespace rdmascope {
+
+/// One tab of the window. A new view is one folder and one line in app/window/assemble.cpp.
+class View : public Pane {
+    Q_OBJECT
+public:
+    /// The name is that of `--view`, such as "rpcs"; the title is the tab's.
+    View(Workspace& workspace, std::string name, const QString& title);
+
+    const std::string& name() const { return name_; }
+    QString title() const { return accessibleName(); }
+
+    /// A tab with no data is dimmed; a case opens in the first that has some. Must be quick.
+    virtual bool hasData(const Case& trace) const = 0;
+    /// Shown in brackets after the title: "1 error". Must be quick.
+    virtual QString badge(const Case&) const { return {}; }
+    /// The chip of a term that the view cannot use is greyed. See termApplies() in model/query/row_filter.h.
+    virtual bool canUse(const FilterTerm&) const { return true; }
+    virtual bool usesRange() const { return true; }
+    /// What `--select VIEW:KEY` means by a key.
+    virtual ObjectRef objectWithKey(std::int64_t) const { return {}; }
+    /// Whether menus offer "Show in" this view for the object.
+    virtual bool canShow(ObjectRef object) const { return objectWithKey(object.key) == object; }
+
+    /// What the status bar says for this view: "1 of 203 RPCs shown".
+    const QString& summary() const { return summary_; }
+    void setSummary(const QString& summary);
+
+signals:
+    void summaryChanged();
+
+protected:
+    /// A command that works only while this view is open. Its key must be unique among all views.
+    QAction* addCommand(Command command);
+
+private:
+    std::string name_;
+    QString summary_;
+};
+
+} // namespace rdmascope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "views/frame/workspace.h"
+#include "views/tables/table_model.h"
+
+#include <QAbstractItemDelegate>
+#include <QIcon>
+
+namespace rdmascope {
+
+/// Draws a table's cells, with the shared selection and its relatives marked.
+class CellDelegate : public QAbstractItemDelegate {
+public:
+    CellDelegate(const Workspace& workspace, const TableModel& model, QObject* parent);
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override;
+    bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,
+                   const QModelIndex& index) override;
+
+    int rowHeight() const;
+    /// The width at which nothing of the cell is cut.
+    int naturalWidth(const QModelIndex& index) const;
+    /// Whether a point, measured from the cell's left edge, is on the triangle that expands its row.
+    bool hitsTriangle(const QModelIndex& index, int x) const;
+    bool hitsLink(const QModelIndex& index, int x, int cellWidth) const;
+    /// Leaves room for triangles from now on.
+    void setOutlined(bool outlined) { outlined_ = outlined; }
+
+private:
+    const QFont& fontOf(const QModelIndex& index) const;
+    bool holdsOutline(int column) const;
+    int indentation(const QModelIndex& index) const;
+    void paintBackground(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
+
+    const Workspace& workspace_;
+    const TableModel& model_;
+    bool outlined_ = false;
+    QFont font_;
+    QFont monospace_ = Theme::monospace();
+    QIcon folded_, expanded_, warning_, error_;
+};
+
+} // namespace rdmascope

@@ -1,0 +1,65 @@
+#include "views/tables/cells.h"
+
+#include "model/events/format.h"
+#include "model/query/source_name.h"
+#include "views/frame/labels.h"
+
+namespace rdmascope {
+namespace {
+
+TableCell numberCell(Number value, const std::string& text, std::string_view filterPrefix = {}) {
+    if (!value)
+        return unknownCell();
+    return {
+        .text = qtText(text), .filter = filterPrefix.empty() ? "" : std::string(filterPrefix) + text, .sortKey = value};
+}
+
+} // namespace
+
+TableCell unknownCell() {
+    return {"–", Tone::Muted, qtText(notRecorded)};
+}
+
+TableCell textCell(std::string_view text, Tone tone) {
+    return text.empty() ? unknownCell() : TableCell{qtText(printable(text)), tone};
+}
+
+TableCell timeCell(const Case& trace, Key<Source> source, Time own) {
+    const Time shown = trace.shown(source, own);
+    TableCell cell = numberCell(shown.ns(), shown ? formatTime(shown) : "");
+    if (shown != own)
+        cell.toolTip = qtText(formatTime(own) + " on its own clock");
+    return cell;
+}
+
+TableCell durationCell(Number nanoseconds) {
+    TableCell cell = numberCell(nanoseconds, formatDuration(nanoseconds));
+    if (nanoseconds)
+        cell.filter = ">=" + std::to_string(*nanoseconds / 1000) + "us";
+    return cell;
+}
+
+TableCell countCell(Number count) {
+    return numberCell(count, formatCount(count.valueOr(0)));
+}
+
+TableCell bytesCell(Number bytes) {
+    return numberCell(bytes, formatBytes(bytes.valueOr(0)));
+}
+
+TableCell idCell(Number id, std::string_view filterPrefix) {
+    return numberCell(id, std::to_string(*id), filterPrefix);
+}
+
+TableCell hexCell(Number id, std::string_view filterPrefix) {
+    return numberCell(id, formatHex32(id), filterPrefix);
+}
+
+TableCell hostCell(const Case& trace, Key<Source> source) {
+    TableCell cell = textCell(sourceName(trace, source));
+    cell.toolTip = qtText(printable(trace.text(trace.source(source).path)));
+    cell.filter = "host:" + quotedForFilter(sourceName(trace, source));
+    return cell;
+}
+
+} // namespace rdmascope

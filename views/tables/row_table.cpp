@@ -1,0 +1,289 @@
+#include "views/tables/row_table.h"
+
+#include "views/frame/view.h"
+#include "views/tables/column_layout.h"
+
+#include <QHeaderView>
+#include <QLocale>
+#include <QStackedLayout>
+#include <QTimer>
+
+#include <mutex>
+
+namespace rdmascope {
+
+/// Where a running query leaves the rows that it has so far.
+struct RowTable::EarlyRows {
+    std::shared_ptr<const TableRows> exchange(std::shared_ptr<const TableRows> next) {
+        const std::scoped_lock lock(mutex);
+        return std::exchange(rows, std::move(next));
+    }
+
+    std::mutex mutex;
+    std::shared_ptr<const TableRows> rows;
+};
+
+RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, std::vector<ColumnInfo> columns)
+    : Pane(workspace), needs_(std::move(needs)), view_(new PagedView(workspace)), empty_(new EmptyState(workspace)),
+      pages_(new QStackedLayout(this)), layout_(std::make_unique<ColumnLayout>(*view_, workspace.settings(), name)),
+      queryJob_(workspace.jobs(), "Finding " + needs_.things), childrenJob_(workspace.jobs(), "Expanding"),
+      copyJob_(workspace.jobs(), "Copying"), saveJob_(workspace.jobs(), "Saving the table") {
+    setObjectName(name);
+    setFocusProxy(view_);
+    view_->setAccessibleName("Table of " + needs_.things);
+    view_->scrollBar()->setAccessibleName("Position among the " + needs_.things);
+    auto* filled = new QWidget;
+    auto* row = new QHBoxLayout(filled);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(view_);
+    row->addWidget(view_->scrollBar());
+    pages_->addWidget(filled);
+    pages_->addWidget(empty_);
+    setColumns(std::move(columns));
+
+    const auto objectAt = [this](std::int64_t index) { return view_->table().outline().line(index).object; };
+    connect(view_, &PagedView::chosen, this, [this, objectAt](std::int64_t index) {
+        if (const ObjectRef object = objectAt(index))
+            this->workspace().select(chosenHere_ = object);
+    });
+    connect(view_, &PagedView::opened, this, [this, objectAt](std::int64_t index) {
+        if (const ObjectRef object = objectAt(index))
+            this->workspace().show("timeline", object);
+    });
+    connect(view_, &PagedView::expansionAsked, this, &RowTable::setExpanded);
+    connect(view_, &PagedView::linkClicked, &workspace, &Workspace::follow);
+    connect(view_, &PagedView::copyAsked, this, &RowTable::copySelection);
+    connect(view_->horizontalHeader(), &QHeaderView::sectionClicked, this, &RowTable::onHeaderClicked);
+    for (QWidget* part : std::initializer_list<QWidget*>{view_, view_->horizontalHeader()})
+        part->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(view_, &QWidget::customContextMenuRequested, this, &RowTable::openMenu);
+    connect(view_->horizontalHeader(), &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
+        auto* menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        layout_->fillMenu(*menu);
+        menu->popup(view_->horizontalHeader()->mapToGlobal(point));
+    });
+    // At once, even while hidden: the old rows' keys mean something else in the new case.
+    connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
+        if (!(changes & Change::NewCase))
+            return;
+        queryJob_.cancel();
+        childrenJob_.cancel();
+        earlyTimer_.reset();
+        expanded_.clear();
+        view_->setOutline({});
+        pages_->setCurrentIndex(0);
+    });
+    queryJob_.onStopped = [this](const QString& message) {
+        earlyTimer_.reset();
+        if (complete_ || !message.isEmpty() || view_->table().rowCount() == 0) {
+            view_->setOutline({});
+            empty_->showMessage(message.isEmpty() ? "Cancelled" : "The rows cannot be read",
+                                message.isEmpty() ? "Change the filter, range or order to start again." : message);
+            pages_->setCurrentWidget(empty_);
+        }
+        emit rowsChanged();
+    };
+}
+
+RowTable::~RowTable() = default;
+
+void RowTable::setQuery(TableQuery query) {
+    query_ = std::move(query);
+    newQuery_ = true;
+    queryJob_.cancel();
+    invalidate();
+}
+
+void RowTable::setColumns(std::vector<ColumnInfo> columns) {
+    view_->table().setColumns(std::move(columns));
+    view_->setCurrent({});
+    sortColumn_ = -1;
+    view_->table().setSortMark(-1, false);
+    layout_->reset();
+}
+
+void RowTable::sortBy(int column, bool descending) {
+    sortColumn_ = column;
+    descending_ = descending;
+    view_->table().setSortMark(column, descending);
+    newQuery_ = true;
+    invalidate();
+}
+
+void RowTable::onHeaderClicked(int column) {
+    const ColumnInfo& info = view_->table().columns()[column];
+    if (!info.is(ColumnInfo::Unsorted))
+        sortBy(column, column == sortColumn_ ? !descending_ : info.is(ColumnInfo::LargestFirst));
+}
+
+void RowTable::setColumnRelevant(const QString& title, bool relevant) {
+    layout_->setRelevant(title, relevant);
+}
+
+void RowTable::fitHeightToLines(int most) {
+    mostLines_ = most;
+    view_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    fitHeight();
+}
+
+void RowTable::fitHeight() {
+    if (mostLines_ == 0)
+        return;
+    const int lines = std::min(view_->table().rowCount(), mostLines_);
+    setFixedHeight(pages_->currentWidget() == empty_
+                       ? 170
+                       : view_->horizontalHeader()->sizeHint().height() + lines * view_->delegate().rowHeight());
+}
+
+std::shared_ptr<const TableRows> RowTable::rows() const {
+    return view_->table().outline().rows();
+}
+
+QString RowTable::summary() const {
+    const auto shown = rows();
+    if (!shown)
+        return {};
+    const QLocale digits(QLocale::English);
+    const QString total = digits.toString(static_cast<qlonglong>(shown->total())) + ' ' + needs_.things;
+    if (shown->matching() == shown->total() && complete_)
+        return total;
+    return digits.toString(static_cast<qlonglong>(shown->matching())) + " of " + total +
+           (complete_             ? " shown"
+            : queryJob_.running() ? " so far"
+                                  : " found before the search was cancelled");
+}
+
+void RowTable::showEvent(QShowEvent* event) {
+    Pane::showEvent(event);
+    if (!event->spontaneous()) {
+        chosenHere_ = {};
+        invalidate(Change::Selection);
+    }
+}
+
+void RowTable::refresh(Changes changes) {
+    const bool narrowed = shared_ && (changes & (Change::Range | Change::Filter));
+    if (query_ && (narrowed || (changes & Change::Rows)))
+        runQuery(!std::exchange(newQuery_, false) && !narrowed && !(changes & Change::NewCase) && !queryJob_.running());
+    if ((changes & Change::Selection) && workspace().selection() != chosenHere_) {
+        chosenHere_ = {};
+        showSelection(true);
+    }
+    view_->viewport()->update();
+}
+
+void RowTable::runQuery(bool keepPlace) {
+    const auto early = std::make_shared<EarlyRows>();
+    TableRequest request{workspace().trace(), {}, {}, sortColumn_, descending_};
+    if (shared_) {
+        request.range = workspace().range();
+        request.filter = workspace().filter();
+    }
+    request.showEarly = [early](std::shared_ptr<const TableRows> rows) { early->exchange(std::move(rows)); };
+    const auto work = [query = query_, request, expanded = expanded_](Progress& progress) {
+        Outline outline(query(request, progress));
+        for (const ObjectRef object : expanded)
+            if (const auto position = outline.rows()->find(object);
+                position && outline.rows()->line(*position).expandable)
+                outline.expand(*position, outline.rows()->children(*position, progress));
+        return outline;
+    };
+    childrenJob_.cancel();
+    complete_ = true;
+    queryJob_.run(work, [this, keepPlace](const Outline& outline) {
+        earlyTimer_.reset();
+        showOutline(outline, !std::exchange(complete_, true) || keepPlace);
+    });
+    earlyTimer_ = std::make_unique<QTimer>();
+    connect(earlyTimer_.get(), &QTimer::timeout, this, [this, early] {
+        if (auto rows = early->exchange(nullptr); rows && queryJob_.running())
+            showOutline(Outline(std::move(rows)), !std::exchange(complete_, false));
+    });
+    if (!keepPlace)
+        earlyTimer_->start(150ms);
+}
+
+void RowTable::showOutline(const Outline& outline, bool keepPlace) {
+    const QScrollBar& bar = *view_->scrollBar();
+    const bool atEnd = bar.maximum() > 0 && bar.value() == bar.maximum();
+    view_->setOutline(outline);
+    if (!keepPlace || atEnd)
+        view_->setTop(keepPlace ? outline.size() : 0);
+    const bool empty = outline.size() == 0 && complete_;
+    if (empty && outline.rows()->total() > 0)
+        empty_->showFilteredOut(needs_.things);
+    else if (empty)
+        empty_->showAbsent(needs_);
+    pages_->setCurrentIndex(empty ? 1 : 0);
+    fitHeight();
+    showSelection(!keepPlace || revealing_);
+    if (keepPlace)
+        layout_->measure();
+    else
+        layout_->reset();
+    emit rowsChanged();
+}
+
+void RowTable::reveal(ObjectRef) {
+    revealing_ = true;
+    showSelection(true);
+}
+
+void RowTable::showSelection(bool scroll) {
+    const Outline& outline = view_->table().outline();
+    std::optional<std::int64_t> index = outline.find(workspace().selection());
+    view_->setCurrent(index);
+    if (!scroll || (queryJob_.running() && complete_))
+        return;
+    QElapsedTimer spent; // Each search of a sorted table may read all its keys.
+    spent.start();
+    for (const ObjectRef relative : workspace().relatives())
+        if (!index && !spent.hasExpired(20))
+            index = outline.find(relative);
+    if (!index) {
+        revealing_ = revealing_ && workspace().relatives().empty() && workspace().selection();
+        return;
+    }
+    view_->bringIntoSight(*index);
+    if (std::exchange(revealing_, false))
+        setExpanded(*index, true);
+}
+
+void RowTable::setExpanded(std::int64_t index, bool expanded) {
+    Outline outline = view_->table().outline();
+    const std::int64_t position = outline.positionOf(index);
+    const TableLine parent = outline.rows()->line(position);
+    if (!parent.expandable || outline.expanded(position) == expanded)
+        return;
+    if (!expanded) {
+        expanded_.erase(parent.object);
+        outline.fold(position);
+        view_->setOutline(outline);
+        view_->setCurrent(outline.find(workspace().selection()));
+        fitHeight();
+        return;
+    }
+    if (parent.object)
+        expanded_.insert(parent.object);
+    const auto work = [rows = outline.rows(), position](Progress& progress) {
+        return rows->children(position, progress);
+    };
+    childrenJob_.run(work, [this, position, rows = outline.rows()](std::vector<TableLine> children) {
+        Outline grown = view_->table().outline();
+        if (grown.rows() != rows)
+            return;
+        const std::int64_t first = grown.indexOf(position);
+        const std::int64_t topToShowAll = first + std::ssize(children) + 1;
+        grown.expand(position, std::move(children));
+        view_->setOutline(grown);
+        fitHeight();
+        if (mostLines_ == 0)
+            view_->setTop(std::min(first, std::max(view_->top(), topToShowAll - view_->linesInSight())));
+        showSelection(false);
+        layout_->measure();
+    });
+}
+
+} // namespace rdmascope
