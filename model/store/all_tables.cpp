@@ -1,4 +1,5 @@
 #include "model/figures/figures.h"
+#include "model/hfi1/rows.h"
 #include "model/rpcrdma/rows.h"
 #include "model/store/source_rows.h"
 
@@ -28,6 +29,11 @@ std::span<const TableSchema* const> allTables() {
         &ConnectionStep::schema(),
         &CreditGrant::schema(),
         &Incident::schema(),
+        &TidQp::schema(),
+        &TidRequest::schema(),
+        &TidFlow::schema(),
+        &TidStep::schema(),
+        &TidFault::schema(),
         &CqFigures::schema(),
         &KindFigures::schema(),
         &ProcedureFigures::schema(),
