@@ -1,0 +1,120 @@
+#include "importers/logs/json_log.h"
+
+#include "importers/logs/clean_line.h"
+#include "importers/text/scanner.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace rdmascope {
+namespace {
+
+using namespace scan;
+
+/// A string with its quotes, a list of bytes with its brackets, or a bare word.
+std::string_view takeJsonValue(std::string_view& text) {
+    std::size_t end = 1;
+    if (text.starts_with('"')) {
+        while (end < text.size() && text[end] != '"')
+            end += text[end] == '\\' ? 2 : 1;
+    } else if (text.starts_with('[')) {
+        end = text.find_first_not_of("0123456789, ", 1);
+        if (end == npos || text[end] != ']')
+            return {};
+    } else {
+        return takeWhile(text, [](char c) { return isNamePart(c) || c == '.' || c == '-'; });
+    }
+    const std::string_view value = text.substr(0, end + 1);
+    text.remove_prefix(value.size());
+    return value;
+}
+
+std::string textOfJson(std::string_view value) {
+    const auto json = nlohmann::json::parse(value, nullptr, false);
+    if (json.is_string())
+        return json.get<std::string>();
+    if (!json.is_array()) // Cut short, or not valid UTF-8.
+        return std::string(value.substr(value.starts_with('"') ? 1 : 0));
+    std::string bytes;
+    for (const auto& byte : json)
+        bytes += static_cast<char>(byte.get<int>());
+    return bytes;
+}
+
+Time microsecondsOfJson(std::string_view value) {
+    take(value, '"');
+    return timeOf(takeNumber(value), {}, 1us);
+}
+
+bool startsJsonLog(std::string_view text) {
+    constexpr std::string_view keys[] = {R"("dmesg")", R"("pri":)", R"("MESSAGE")", R"("__CURSOR")", "_TIMESTAMP\""};
+    return std::ranges::any_of(keys, [&](std::string_view key) { return contains(text, key); });
+}
+
+} // namespace
+
+bool JsonLog::add(std::string_view text, std::int64_t line, const Sink& sink) {
+    if (text.empty() || !contains("{}[]\"", text.substr(0, 1)) || (text.starts_with('[') && !contains(text, "\"")))
+        return false;
+    isInside_ = isInside_ || startsJsonLog(text);
+    if (!isInside_)
+        return text == "{";
+    while (!text.empty()) {
+        if (!text.starts_with('"')) {
+            if (text.front() == '}')
+                close(sink);
+            text.remove_prefix(1);
+            continue;
+        }
+        const std::string_view key = takeJsonValue(text);
+        takeSpaces(text);
+        if (take(text, ':')) {
+            takeSpaces(text);
+            setValue(key, takeJsonValue(text), line);
+        }
+    }
+    return true;
+}
+
+void JsonLog::setValue(std::string_view key, std::string_view value, std::int64_t line) {
+    take(key, '"');
+    drop(key, '"');
+    if (key == "msg" || key == "MESSAGE") {
+        entry_.message = textOfJson(value);
+        entry_.line = line;
+    } else if (key == "time") {
+        entry_.kernelTime = takeSeconds(value);
+    } else if (key == "_SOURCE_MONOTONIC_TIMESTAMP") {
+        entry_.kernelTime = microsecondsOfJson(value);
+    } else if (key == "__MONOTONIC_TIMESTAMP") {
+        entry_.journalTime = microsecondsOfJson(value);
+    } else if (key == "__REALTIME_TIMESTAMP") {
+        entry_.wall = microsecondsOfJson(value);
+    } else if (key == "_HOSTNAME") {
+        entry_.host = textOfJson(value);
+    } else if (key == "SYSLOG_IDENTIFIER") {
+        entry_.tag = textOfJson(value);
+    }
+}
+
+void JsonLog::close(const Sink& sink) {
+    const Entry entry = std::exchange(entry_, {});
+    if (!entry.message)
+        return;
+    Record record{.kind = Record::Kind::Log, .line = entry.line};
+    record.log = {.hasPrefix = true,
+                  .uptime = entry.kernelTime.valueOr(entry.journalTime),
+                  .wall = {entry.wall},
+                  .host = entry.host,
+                  .tag = entry.tag};
+    std::string scratch;
+    record.log.message = cleanLine(*entry.message, scratch).text;
+    const std::int64_t microseconds = record.log.uptime.ns() / 1000;
+    const std::string text = record.log.uptime ? fmt::format("[{:5}.{:06}] {}", microseconds / 1'000'000,
+                                                             microseconds % 1'000'000, record.log.message)
+                                               : std::string(record.log.message);
+    record.text = text;
+    sink(record);
+}
+
+} // namespace rdmascope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "importers/logs/log_line.h"
+#include "importers/text/trace_line.h"
+#include "importers/text/trace_marker.h"
+
+namespace rdmascope {
+
+/// One event, message or marker, however many lines it was spread over. The parsed parts point into `text`.
+struct Record {
+    enum class Kind { Trace, Log, Marker, Elision, Unknown };
+
+    Kind kind = Kind::Unknown;
+    std::string_view text;
+    std::int64_t line = 0; ///< Where it starts.
+    int quoteDepth = 0;
+    bool isSurelyLog = false; ///< It has no prefix, but starts as only a kernel's message does.
+    TraceLine trace;
+    LogLine log;
+    TraceMarker marker;
+
+    /// Parses `source`. A line that has no prefix is Unknown, because only its neighbours can tell what it is.
+    void parse(std::string_view source);
+};
+
+} // namespace rdmascope

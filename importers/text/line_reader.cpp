@@ -1,0 +1,64 @@
+#include "importers/text/line_reader.h"
+
+#include "importers/text/utf16_stream.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace rdmascope {
+
+LineReader::LineReader(std::unique_ptr<ByteStream> stream) : stream_(std::move(stream)) {
+    refill();
+    if (const char* encoding = utf16Encoding(ahead())) {
+        stream_ = fromUtf16(encoding, ahead(), std::move(stream_));
+        end_ = 0;
+        refill();
+    }
+    if (ahead().find('\n') == std::string_view::npos && ahead().find('\r') < end_ - 1 && end_ > 0)
+        lineEnd_ = '\r';
+}
+
+std::optional<std::string_view> LineReader::next() {
+    std::size_t length = ahead().find(lineEnd_);
+    while (length == std::string_view::npos) {
+        if (ahead().size() >= longestLine)
+            squeezeZeros();
+        const std::size_t searched = ahead().size();
+        if (searched >= longestLine || !refill())
+            break;
+        length = ahead().find(lineEnd_, searched);
+    }
+    if (start_ == end_)
+        return {};
+    number_ += isUnfinished_ ? 0 : 1;
+    isUnfinished_ = length == std::string_view::npos;
+    const std::string_view line = isUnfinished_ ? ahead() : ahead().substr(0, length + 1);
+    start_ += line.size();
+    return line;
+}
+
+std::string_view LineReader::takeLine(std::string_view& text) const {
+    const std::string_view line = text.substr(0, std::min(text.find(lineEnd_), text.size() - 1) + 1);
+    text.remove_prefix(line.size());
+    return line;
+}
+
+bool LineReader::refill() {
+    // Small enough for the lines to be still in the processor's cache when they are parsed.
+    constexpr std::size_t chunk = capacity - longestLine;
+    std::memmove(buffer_.get(), buffer_.get() + start_, end_ - start_);
+    end_ -= start_;
+    start_ = 0;
+    const std::size_t got = stream_->read({buffer_.get() + end_, chunk});
+    end_ += got;
+    return got > 0;
+}
+
+/// A crash can leave megabytes of zeros in a log, which should not count as one long line.
+void LineReader::squeezeZeros() {
+    const char* last =
+        std::unique(buffer_.get() + start_, buffer_.get() + end_, [](char a, char b) { return a == 0 && b == 0; });
+    end_ = static_cast<std::size_t>(last - buffer_.get());
+}
+
+} // namespace rdmascope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "importers/byte_stream.h"
+
+#include <optional>
+
+namespace rdmascope {
+
+/// Cuts a stream into lines, converting it from UTF-16 if need be. It waits for input only when it has no whole line.
+class LineReader {
+public:
+    static constexpr std::size_t longestLine = 1 << 20;
+
+    explicit LineReader(std::unique_ptr<ByteStream> stream);
+
+    /// The next line with its line end, valid until the next call. A line over the limit comes in pieces.
+    std::optional<std::string_view> next();
+    /// Of the last line, counted from 1.
+    std::int64_t number() const { return number_; }
+    /// Whether the last line stopped at the limit or at the end of the input, and not at a line end.
+    bool isUnfinished() const { return isUnfinished_; }
+
+    /// The text after the last line, as far as it has been read.
+    std::string_view ahead() const { return {buffer_.get() + start_, end_ - start_}; }
+    /// Removes the first line from text that ahead() gave.
+    std::string_view takeLine(std::string_view& text) const;
+    const ByteStream& stream() const { return *stream_; }
+
+private:
+    static constexpr std::size_t capacity = longestLine + (1 << 18);
+
+    bool refill();
+    void squeezeZeros();
+
+    std::unique_ptr<ByteStream> stream_;
+    std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(capacity);
+    std::size_t start_ = 0;
+    std::size_t end_ = 0;
+    std::int64_t number_ = 0;
+    char lineEnd_ = '\n';
+    bool isUnfinished_ = false;
+};
+
+} // namespace rdmascope

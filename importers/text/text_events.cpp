@@ -1,0 +1,173 @@
+#include "importers/text/text_events.h"
+
+#include "importers/text/scanner.h"
+#include "model/events/text_clocks.h"
+
+#include <fmt/format.h>
+
+namespace rdmascope {
+
+TextEvents::TextEvents(const InputFile& file, BatchBuilder& out, const std::string& part, LogClock clock)
+    : file_(file), out_(out), parts_(part), gaps_(out), clock_(clock) {}
+
+void TextEvents::add(const Record& record) {
+    if (record.kind == Record::Kind::Trace)
+        return addTraceEvent(record);
+    if (record.kind == Record::Kind::Marker)
+        return addMarker(record.marker);
+    if (!parts_.isWanted({}))
+        return;
+    if (record.kind == Record::Kind::Log)
+        addLogLine(record);
+    else if (record.kind == Record::Kind::Elision)
+        gaps_.onElision();
+    else
+        out_.skipLine(record.line, record.text);
+}
+
+void TextEvents::addTraceEvent(const Record& record) {
+    const TraceLine& line = record.trace;
+    const std::optional<std::string_view> instance = parts_.instanceOf(line.label);
+    if (!instance)
+        return;
+    if (line.name.empty() || line.cpu > TraceGaps::highestCpu)
+        return out_.skipLine(record.line, record.text);
+    isRecognised_ = true;
+    if (line.isPerf && line.name == "PERF_RECORD_LOST") {
+        std::string_view count = line.payload;
+        gaps_.onLost(line.cpu, scan::take(count, "lost ") ? scan::takeNumber(count) : Number());
+        return gaps_.onEvent(line.cpu, line.time);
+    }
+    if (traceEvents_++ == 0) {
+        info_.countsTicks = line.unit == TraceLine::Unit::Ticks;
+        // A buffer that is dumped to the log has the latency layout, but its times count from boot.
+        if (line.unit == TraceLine::Unit::SinceStart && !record.log.hasPrefix)
+            info_.clock = clocks::traceStart;
+        if (!line.time)
+            info_.clock = clocks::order;
+        if (line.isPerf || !line.label.empty())
+            traceFormat_ = line.isPerf ? "perf text" : "trace-cmd text";
+        clock_.onTraceEvent(!info_.countsTicks && info_.clock.empty());
+        out_.describeSource(described());
+    }
+    gaps_.onEvent(line.cpu, line.time);
+    addEvent(record, {.time = line.time, .comm = out_.comm(line.comm), .cpu = line.cpu, .pid = line.pid},
+             typeOf(Encoding::Text, line.system, line.name, *instance), line.payload);
+}
+
+void TextEvents::addLogLine(const Record& record) {
+    const LogLine& line = record.log;
+    isRecognised_ |= line.hasPrefix || record.isSurelyLog;
+    const Time time = clock_.timeOf(line);
+    if (!line.host.empty() && !hasSeveralHosts_ && line.host != info_.hostname) {
+        hasSeveralHosts_ = !info_.hostname.empty();
+        info_.hostname = hasSeveralHosts_ ? std::string_view() : line.host;
+    }
+    if (std::string_view release = line.message; scan::take(release, "Linux version ") && info_.kernel.empty())
+        info_.kernel = scan::takeWord(release);
+    if (logLines_++ == 0)
+        out_.describeSource(described());
+    // Lost log lines say nothing about the events of a trace beside them.
+    if (traceEvents_ == 0) {
+        if (const Number lost = lostMessages(line))
+            gaps_.onLost(unknownId, lost);
+        else if (line.sequence && lastSequence_ && *line.sequence - 1 > *lastSequence_)
+            gaps_.onLost(unknownId, *line.sequence - 1 - *lastSequence_);
+        lastSequence_ = line.sequence ? line.sequence : lastSequence_;
+        gaps_.onEvent(unknownId, time);
+    }
+    // A central log holds many hosts, which are told apart as the instances of a trace are.
+    const bool isKernel = line.tag.empty() || line.tag == "kernel";
+    addEvent(record,
+             {.time = time, .comm = out_.comm(isKernel ? "kernel" : line.tag), .cpu = line.cpu, .pid = line.pid},
+             typeOf(Encoding::Log, "log", isKernel ? "kernel" : "user", line.host), record.text);
+}
+
+void TextEvents::addEvent(const Record& record, Event event, std::optional<TypeId> type, std::string_view payload) {
+    if (!type)
+        return out_.skipLine(record.line, record.text);
+    event.type = *type;
+    event.line = record.line;
+    out_.add(event, payload);
+}
+
+void TextEvents::addMarker(const TraceMarker& marker) {
+    using enum TraceMarker::Kind;
+    switch (marker.kind) {
+    case Comment: break;
+    case KernelHeader: hasHeader_ = isRecognised_ = true; break;
+    case TraceCmdHeader:
+        hasHeader_ = isRecognised_ = true;
+        traceFormat_ = "trace-cmd text";
+        parts_.onHeader(marker.label);
+        break;
+    case Entries:
+        if (traceEvents_ > 0 || announcedEvents_) {
+            if (marker.lost)
+                gaps_.onLost(unknownId, marker.lost);
+            break;
+        }
+        announcedEvents_ = marker.entries;
+        // Looking ahead lets the analysis know of the gap before it judges the first event.
+        if (marker.lost)
+            gaps_.onWrapped(latestBufferStart(file_, marker.cpus), marker.lost);
+        break;
+    case KernelRelease: info_.kernel = marker.text; break;
+    case Hostname: info_.hostname = marker.text; break;
+    case Lost:
+        parts_.onMarker(marker.label);
+        if (parts_.isWanted(marker.label))
+            gaps_.onLost(marker.cpu, marker.lost);
+        break;
+    case BufferStarted: gaps_.onBufferStarted(marker.cpu); break;
+    case LostChunks: out_.addGap({}); break;
+    case PerfStat: isPerfStat_ = isRecognised_ = true; break;
+    }
+}
+
+std::optional<TypeId> TextEvents::typeOf(Encoding encoding, std::string_view system, std::string_view name,
+                                         std::string_view instance) {
+    // A kernel has a few thousand.
+    constexpr std::size_t mostTypes = 20000;
+    std::string_view key = name;
+    if (!system.empty() || !instance.empty())
+        key = typeKey_.assign(encoding == Encoding::Log ? " " : "")
+                  .append(system)
+                  .append(":")
+                  .append(name)
+                  .append(":")
+                  .append(instance);
+    if (const auto known = types_.find(key); known != types_.end())
+        return known->second;
+    if (types_.size() >= mostTypes)
+        return {};
+    const TypeId id = out_.addType({std::string(system), std::string(name), std::string(instance), encoding});
+    types_.emplace(key, id);
+    return id;
+}
+
+SourceInfo TextEvents::described() const {
+    SourceInfo info = info_;
+    if (traceEvents_ == 0 && logLines_ > 0) {
+        info.format = "kernel log";
+        info.clock = clock_.name();
+    } else {
+        info.format = isPerfStat_ && traceEvents_ == 0 ? "perf stat text"
+                                                       : traceFormat_ + (logLines_ > 0 ? " with kernel log" : "");
+    }
+    return info;
+}
+
+SourceRead TextEvents::finish() {
+    gaps_.finish();
+    if (traceEvents_ + logLines_ == 0)
+        warn(isPerfStat_ ? "This is the output of perf stat, which holds counts and no events; use perf record and "
+                           "then perf script."
+                         : "The text has a trace's header, but no events.");
+    else if (announcedEvents_ > Number(traceEvents_))
+        warn(fmt::format("The header announces {} events, but the text has {}: it was cut, filtered or damaged.",
+                         *announcedEvents_, traceEvents_));
+    return {described(), parts_.part(), parts_.otherParts()};
+}
+
+} // namespace rdmascope

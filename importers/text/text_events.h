@@ -1,0 +1,52 @@
+#pragma once
+
+#include "importers/logs/log_clock.h"
+#include "importers/logs/record.h"
+#include "importers/read_source.h"
+#include "importers/text/trace_gaps.h"
+#include "importers/text/trace_parts.h"
+
+namespace rdmascope {
+
+/// Turns the records of one text into events, gaps and a description of the source.
+class TextEvents {
+public:
+    TextEvents(const InputFile& file, BatchBuilder& out, const std::string& part, LogClock clock);
+
+    void add(const Record& record);
+    void warn(std::string warning) { info_.warnings.push_back(std::move(warning)); }
+    /// Whether anything so far shows the text to be a trace or a log.
+    bool isRecognised() const { return isRecognised_; }
+    /// Whether a tracer's header shows the text to be a whole file, and not a paste.
+    bool hasHeader() const { return hasHeader_; }
+    SourceRead finish();
+
+private:
+    void addTraceEvent(const Record& record);
+    void addLogLine(const Record& record);
+    void addMarker(const TraceMarker& marker);
+    void addEvent(const Record& record, Event event, std::optional<TypeId> type, std::string_view payload);
+    std::optional<TypeId> typeOf(Encoding encoding, std::string_view system, std::string_view name,
+                                 std::string_view instance);
+    SourceInfo described() const;
+
+    const InputFile& file_;
+    BatchBuilder& out_;
+    TraceParts parts_;
+    TraceGaps gaps_;
+    LogClock clock_;
+    SourceInfo info_;
+    StringMap<TypeId> types_;
+    std::string typeKey_;
+    std::string traceFormat_ = "ftrace text";
+    std::int64_t traceEvents_ = 0;
+    std::int64_t logLines_ = 0;
+    Number announcedEvents_;
+    Number lastSequence_;
+    bool hasSeveralHosts_ = false;
+    bool hasHeader_ = false;
+    bool isRecognised_ = false;
+    bool isPerfStat_ = false;
+};
+
+} // namespace rdmascope

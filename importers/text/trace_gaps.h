@@ -1,0 +1,43 @@
+#pragma once
+
+#include "importers/input_file.h"
+#include "model/events/batch_builder.h"
+
+#include <map>
+
+namespace rdmascope {
+
+/// Gives the markers of lost events their times: a gap runs from the last event before the marker to the next.
+class TraceGaps {
+public:
+    /// The highest CPU number that a line may have.
+    static constexpr std::int32_t highestCpu = 65535;
+
+    explicit TraceGaps(BatchBuilder& out) : out_(out) {}
+
+    /// On all CPUs if `cpu` is unknown.
+    void onLost(std::int32_t cpu, Number count);
+    void onBufferStarted(std::int32_t cpu);
+    /// Everything up to `end` is incomplete.
+    void onWrapped(Time end, Number count);
+    /// Lines were left out. That is a gap only if there are events on both sides.
+    void onElision() { isElided_ = static_cast<bool>(last_); }
+    /// Call before the event is added.
+    void onEvent(std::int32_t cpu, Time time);
+    void finish();
+
+private:
+    Time lastOn(std::int32_t cpu) const;
+
+    BatchBuilder& out_;
+    std::vector<Time> lastByCpu_;
+    Time last_;
+    std::map<std::int32_t, LostEvents> open_;
+    bool isElided_ = false;
+    bool isWrapped_ = false;
+};
+
+/// When the last CPU's first event is, in a trace whose buffers wrapped. Reads on until it has seen `cpus` CPUs.
+Time latestBufferStart(const InputFile& file, Number cpus);
+
+} // namespace rdmascope
