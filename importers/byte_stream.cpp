@@ -1,6 +1,6 @@
 #include "importers/byte_stream.h"
 
-#include "model/events/errors.h"
+#include "importers/limits.h"
 
 #include <archive.h>
 #include <fmt/format.h>
@@ -38,15 +38,10 @@ public:
     UnpackedStream& operator=(const UnpackedStream&) = delete;
 
     std::size_t read(std::span<char> into) final {
-        // Real traces and logs shrink by 10 to 100 times.
-        constexpr std::uint64_t largestRatio = 1000;
-        constexpr std::uint64_t alwaysAllowed = 256 << 20;
         const std::size_t got = damaged_ ? 0 : unpack(into);
         unpacked_ += got;
-        if (unpacked_ > alwaysAllowed && unpacked_ / largestRatio > packed_.offset())
-            throw FileError(fmt::format("{}: unpacks to more than {} times its size, which is the limit; if it really "
-                                        "is a trace, unpack it with {} first.",
-                                        file_.name(), largestRatio, compression_));
+        if (unpacked_ > limits::freelyDecompressedBytes)
+            limits::decompressionRatio.enforce(file_.name(), unpacked_ / packed_.offset());
         return got;
     }
     double progress() const final { return packed_.progress(); }

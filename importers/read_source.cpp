@@ -1,5 +1,7 @@
 #include "importers/read_source.h"
 
+#include "importers/byte_stream.h"
+#include "importers/text/read_text.h"
 #include "importers/tracedat/read_trace_dat.h"
 #include "model/events/errors.h"
 
@@ -64,14 +66,34 @@ void refuseOtherToolsFiles(const std::string& name, std::string_view head) {
         throw FileError(fmt::format("{}: {}", name, cause));
 }
 
+std::string unpackedHead(const InputFile& file) {
+    std::string head(recognitionBytes, '\0');
+    head.resize(openByteStream(file)->read(head));
+    return head;
+}
+
+/// A trace.dat is not read from start to end, so a compressed one is first unpacked to a temporary file.
+SourceInfo readCompressedTraceDat(const InputFile& file, BatchBuilder& out) {
+    InputFile unpacked = InputFile::temporary(file.name());
+    const auto stream = openByteStream(file);
+    std::vector<char> buffer(1 << 20);
+    while (const std::size_t got = stream->read(buffer))
+        unpacked.append({buffer.data(), got});
+    SourceInfo info = readTraceDat(unpacked, out);
+    if (const std::string breakage = stream->breakage(); !breakage.empty())
+        info.warnings.push_back(breakage);
+    return info;
+}
+
 } // namespace
 
-SourceRead readSource(const InputFile& file, BatchBuilder& out, [[maybe_unused]] const std::string& part) {
-    const std::string head = file.head(recognitionBytes);
+SourceRead readSource(const InputFile& file, BatchBuilder& out, const std::string& part) {
+    const std::string head = unpackedHead(file);
     if (head.starts_with(traceDatMagic))
-        return {readTraceDat(file, out)};
+        return {file.head(traceDatMagic.size()) == traceDatMagic ? readTraceDat(file, out)
+                                                                 : readCompressedTraceDat(file, out)};
     refuseOtherToolsFiles(file.name(), head);
-    throw FileError(fmt::format("{}: is not a trace or a kernel log in any known form.", file.name()));
+    return readText(file, out, part);
 }
 
 } // namespace rdmascope

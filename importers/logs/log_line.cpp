@@ -57,7 +57,8 @@ private:
     }
 
     bool takeUptime() {
-        take(text_, '[');
+        if (!take(text_, '['))
+            return false;
         takeSpaces(text_);
         const bool isDelta = take(text_, '+');
         const Time time = takeSeconds(text_);
@@ -79,7 +80,8 @@ private:
     }
 
     bool takeBracketedDate() {
-        take(text_, '[');
+        if (!take(text_, '['))
+            return false;
         WallTime wall = takeSyslogTime(text_);
         wall = wall ? wall : takeIsoTime(text_);
         wall = wall ? wall : takeCalendarTime(text_);
@@ -159,6 +161,12 @@ private:
         if (takeTag(false))
             return true;
         const std::string_view host = takeWord(text_);
+        // pdsh and clush write `node07: ` before each line.
+        if (host.ends_with(':') && !line_.hasPrefix &&
+            (tries(&PrefixParser::takeUptime) || tries(&PrefixParser::takeBracketedDate))) {
+            line_.host = host.substr(0, host.size() - 1);
+            return true;
+        }
         if (host.ends_with(':') || !takeTag(false))
             return false;
         line_.host = host;
@@ -211,7 +219,9 @@ std::size_t startOfDate(std::string_view message, std::size_t colon) {
 } // namespace
 
 LogLine parseLogLine(std::string_view line) {
-    const LogLine plain = PrefixParser(line).parse();
+    LogLine plain = PrefixParser(line).parse();
+    // The console writes this notice without a time.
+    plain.hasPrefix |= line.starts_with('*') && lostMessages(plain);
     if (plain.hasPrefix)
         return plain;
     // grep puts a file's name, a line's number or both in front.

@@ -2,6 +2,8 @@
 
 #include "importers/text/scanner.h"
 
+#include <utility>
+
 namespace rdmascope {
 namespace {
 
@@ -40,11 +42,12 @@ void RecordJoiner::add(const RepairedLine& line) {
     newest.text = line.text;
     newest.record.parse(newest.text);
     const bool isUnknown = newest.record.kind == RecordKind::Unknown;
-    if (isUnknown && contains("{}[]\"", line.text.substr(0, 1)) && !(isOpen_ && jointFor(line, newest.record))) {
+    const auto closeAndSink = [this](const Record& entry) {
         closeRecord();
-        if (json_.add(line.text, line.number, sink_))
-            return;
-    }
+        sink_(entry);
+    };
+    if (isUnknown && json_.add(line.text, line.number, closeAndSink))
+        return;
     if (const auto joint = isOpen_ ? jointFor(line, newest.record) : std::nullopt) {
         Draft& draft = open();
         draft.text += *joint;
@@ -101,7 +104,8 @@ std::optional<std::string_view> RecordJoiner::jointAfterTrace(const RepairedLine
         return " ";
     if (bare == BareLine::SurelyMessage || (bare == BareLine::Prose && !contains(line.text, "=")))
         return {};
-    if (wasWrapped(line))
+    const bool isPlainWords = std::ranges::count(line.text, ' ') >= 3 && std::ranges::none_of(line.text, isDigit);
+    if (!isPlainWords && wasWrapped(line))
         return " ";
     if (!contains(line.text, "="))
         return {};
@@ -151,7 +155,9 @@ void RecordJoiner::adoptBareLine(Record& record) const {
     const bool hasStatus = hasFigures && (contains(record.text, "status") || contains(record.text, "event")) &&
                            bare != BareLine::Prose && bare != BareLine::Foreign;
     record.isSurelyLog = bare == BareLine::SurelyMessage;
-    if (hasTraceColumns(record.text) && !followsMessage)
+    if (findEmbeddedPrefix(record.text) != npos)
+        record.kind = RecordKind::Log;
+    else if (hasTraceColumns(record.text) && !followsMessage)
         record.isSurelyLog = false;
     else if (record.isSurelyLog || (!followsTrace && (hasStatus || bare == BareLine::MaybeMessage)) ||
              (followsMessage && !before.log.hasPrefix &&
@@ -187,7 +193,10 @@ void RecordJoiner::splitLog(Draft& draft) {
             return;
         record.text = first;
         record.log = parseLogLine(first);
+        if (!record.log.hasPrefix && classifyBareLine(first) != BareLine::SurelyMessage)
+            record.kind = RecordKind::Unknown;
         sink_(record);
+        record.kind = RecordKind::Log;
         record.text = rest;
         record.log = parseLogLine(rest);
         for (; seam != draft.seams.end() && draft.text.data() + seam->offset <= start; ++seam)

@@ -5,6 +5,7 @@
 #include "importers/text/trace_line.h"
 
 #include <charconv>
+#include <utility>
 
 namespace rdmascope {
 namespace {

@@ -4,6 +4,7 @@
 #include "importers/text/trace_line.h"
 
 #include <set>
+#include <utility>
 
 namespace rdmascope {
 

@@ -2,6 +2,8 @@
 
 #include "importers/text/scanner.h"
 
+#include <utility>
+
 namespace rdmascope {
 
 void TraceParts::onHeader(std::string_view label) {
