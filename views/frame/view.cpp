@@ -7,6 +7,14 @@ View::View(Workspace& workspace, std::string name, const QString& title) : Pane(
     setAccessibleName(title);
 }
 
+void View::takeFocus() {
+    const QList<QWidget*> parts = findChildren<QWidget*>();
+    const auto first = std::ranges::find_if(parts, [](const QWidget* part) {
+        return part->isVisible() && part->isEnabled() && (part->focusPolicy() & Qt::TabFocus);
+    });
+    (focusProxy() || first == parts.end() ? this : *first)->setFocus();
+}
+
 void View::setSummary(const QString& summary) {
     if (std::exchange(summary_, summary) != summary)
         emit summaryChanged();

@@ -26,6 +26,9 @@ public:
     /// Whether menus offer "Show in" this view for the object.
     virtual bool canShow(ObjectRef object) const { return objectWithKey(object.key) == object; }
 
+    /// Gives the keyboard to the view's focus proxy, or else to the first of its widgets that takes it.
+    void takeFocus();
+
     /// What the status bar says for this view: "1 of 203 RPCs shown".
     const QString& summary() const { return summary_; }
     void setSummary(const QString& summary);

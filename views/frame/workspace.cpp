@@ -38,6 +38,8 @@ void Workspace::openCase(CasePointer trace) {
 }
 
 void Workspace::updateCase(CasePointer trace) {
+    if (!trace_)
+        return openCase(std::move(trace));
     waitingSnapshot_ = std::move(trace);
     adoptSnapshot();
 }
@@ -46,6 +48,8 @@ void Workspace::adoptSnapshot() {
     if (!waitingSnapshot_ || !jobs_.idle())
         return;
     trace_ = std::exchange(waitingSnapshot_, nullptr);
+    if (!trace_->has(place_.selection))
+        select({});
     findRelatives();
     emit changed(Change::Rows);
 }
@@ -56,7 +60,7 @@ bool Workspace::isRelative(ObjectRef object) const {
 
 void Workspace::select(ObjectRef object) {
     Place next = place_;
-    next.selection = object;
+    next.selection = trace_ && trace_->has(object) ? object : ObjectRef();
     moveTo(next);
 }
 

@@ -1,6 +1,6 @@
 #include "views/tables/row_table.h"
 
-#include "views/frame/view.h"
+#include "views/frame/mailbox.h"
 #include "views/tables/column_layout.h"
 
 #include <QHeaderView>
@@ -8,20 +8,7 @@
 #include <QStackedLayout>
 #include <QTimer>
 
-#include <mutex>
-
 namespace rdmascope {
-
-/// Where a running query leaves the rows that it has so far.
-struct RowTable::EarlyRows {
-    std::shared_ptr<const TableRows> exchange(std::shared_ptr<const TableRows> next) {
-        const std::scoped_lock lock(mutex);
-        return std::exchange(rows, std::move(next));
-    }
-
-    std::mutex mutex;
-    std::shared_ptr<const TableRows> rows;
-};
 
 RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, std::vector<ColumnInfo> columns)
     : Pane(workspace), needs_(std::move(needs)), view_(new PagedView(workspace)), empty_(new EmptyState(workspace)),
@@ -175,13 +162,13 @@ void RowTable::refresh(Changes changes) {
 }
 
 void RowTable::runQuery(bool keepPlace) {
-    const auto early = std::make_shared<EarlyRows>();
+    const auto early = std::make_shared<Mailbox<std::shared_ptr<const TableRows>>>();
     TableRequest request{workspace().trace(), {}, {}, sortColumn_, descending_};
     if (shared_) {
         request.range = workspace().range();
         request.filter = workspace().filter();
     }
-    request.showEarly = [early](std::shared_ptr<const TableRows> rows) { early->exchange(std::move(rows)); };
+    request.showEarly = [early](std::shared_ptr<const TableRows> rows) { early->put(std::move(rows)); };
     const auto work = [query = query_, request, expanded = expanded_](Progress& progress) {
         Outline outline(query(request, progress));
         for (const ObjectRef object : expanded)
@@ -198,7 +185,7 @@ void RowTable::runQuery(bool keepPlace) {
     });
     earlyTimer_ = std::make_unique<QTimer>();
     connect(earlyTimer_.get(), &QTimer::timeout, this, [this, early] {
-        if (auto rows = early->exchange(nullptr); rows && queryJob_.running())
+        if (auto rows = early->take(); rows && queryJob_.running())
             showOutline(Outline(std::move(rows)), !std::exchange(complete_, false));
     });
     if (!keepPlace)

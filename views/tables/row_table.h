@@ -57,8 +57,6 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct EarlyRows;
-
     void runQuery(bool keepPlace);
     void showOutline(const Outline& outline, bool keepPlace);
     void showSelection(bool scroll);

@@ -1,0 +1,45 @@
+#include "model/query/troubles.h"
+
+#include "model/rpcrdma/rows.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+void addFailedRequests(std::vector<Trouble>& all, const Case& trace, const Progress& progress) {
+    // A connection's queues flush once, when it ends.
+    std::map<ObjectRef, Trouble> firstFlushes;
+    const auto visit = [&](Key<WorkRequest> key, const WorkRequest& request) {
+        const Trouble trouble{trace.shown(request.source, request.complete.valueOr(request.from)), key};
+        if (request.outcome == WrOutcome::Failed || request.outcome == WrOutcome::PostFailed || request.outcome == WrOutcome::Missing)
+            all.push_back(trouble);
+        if (request.outcome != WrOutcome::Flushed)
+            return;
+        const Key<Connection> connection = trace.get(request.cq, &Cq::connection);
+        Trouble& first = firstFlushes.try_emplace(connection ? ObjectRef(connection) : ObjectRef(request.cq), trouble).first->second;
+        first = trouble.time < first.time ? trouble : first;
+    };
+    trace.scan({{}, progress.stopToken()}, visit, &WorkRequest::source, &WorkRequest::cq, &WorkRequest::outcome, &WorkRequest::complete, &WorkRequest::from);
+    for (const auto& [owner, flush] : firstFlushes)
+        all.push_back(flush);
+}
+
+} // namespace
+
+std::vector<Trouble> troubles(const Case& trace, Progress& progress) {
+    std::vector<Trouble> all;
+    addFailedRequests(all, trace, progress);
+    std::ranges::stable_sort(all, {}, &Trouble::time);
+    return all;
+}
+
+std::size_t nextTrouble(const Case& trace, const std::vector<Trouble>& all, ObjectRef from, bool forwards) {
+    const std::size_t count = all.size();
+    if (const auto here = std::ranges::find(all, from, &Trouble::object); here != all.end())
+        return (static_cast<std::size_t>(here - all.begin()) + (forwards ? 1 : count - 1)) % count;
+    const auto later = std::ranges::lower_bound(all, trace.span(from).start, {}, &Trouble::time);
+    return (static_cast<std::size_t>(later - all.begin()) + (forwards ? 0 : count - 1)) % count;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "views/frame/case_loader.h"
+#include "views/frame/examples.h"
+#include "views/frame/workspace.h"
+
+#include <QTimer>
+
+namespace rdmascope {
+
+/// Loads inputs in the background and hands the case to the workspace. A failure leaves the open case open.
+class CaseOpener : public QObject {
+    Q_OBJECT
+public:
+    CaseOpener(Workspace& workspace, std::shared_ptr<const CaseLoader> loader);
+
+    const std::shared_ptr<const CaseLoader>& loader() const { return loader_; }
+    /// Apart from the workspace's, so that the views keep up while a trace is read.
+    Jobs& jobs() { return jobs_; }
+
+    /// `then` runs once the whole case is in the workspace.
+    void open(const std::vector<CaseInput>& inputs, const std::function<void()>& then = {});
+    /// Joins the open case, if there is one.
+    void add(const std::vector<CaseInput>& inputs);
+    /// Analyses the open case again with this offset; with none, aligns the source by its RPCs.
+    void setClockOffset(Key<Source> source, Number offset);
+    void saveAs(const QString& path);
+    void clearCache();
+    void close();
+
+    static std::vector<CaseInput> inputsOf(const QStringList& paths);
+    static std::vector<CaseInput> inputsOf(const Example& example);
+    /// The files of the cases opened lately, newest first.
+    std::vector<QStringList> recentCases() const;
+    void forgetRecentCases();
+
+signals:
+    void recentCasesChanged();
+
+private:
+    void remember(const std::vector<CaseInput>& inputs);
+    void reportFailure(const QString& message);
+
+    Workspace& workspace_;
+    std::shared_ptr<const CaseLoader> loader_;
+    std::unique_ptr<QTimer> previewTimer_;
+    Jobs jobs_;
+    JobSlot job_{jobs_, "Reading"};
+    JobSlot saveJob_{jobs_, "Saving"};
+    JobSlot cacheJob_{jobs_, "Clearing the cache"};
+};
+
+} // namespace rdmascope

@@ -1,0 +1,89 @@
+#include "views/frame/details_html.h"
+
+#include "views/frame/labels.h"
+
+namespace rdmascope {
+namespace {
+
+QString escaped(std::string_view text) {
+    constexpr std::size_t longest = 8000;
+    return qtText(text.substr(0, longest)).toHtmlEscaped().replace('\n', "<br>") + (text.size() > longest ? "…" : "");
+}
+
+} // namespace
+
+DetailsHtml::DetailsHtml(const Details& details, const Theme& theme) : theme_(theme) {
+    head_ = "<p style='margin:0; font-size:large; font-weight:600'>" + colored(details.title, details.tone) + "</p>";
+    if (!details.sentence.empty())
+        head_ += "<p style='margin:6px 0 0 0'>" + escaped(details.sentence) + "</p>";
+    head_ += factsTable(details.facts);
+
+    if (!details.checkNext.empty())
+        tail_ += heading("Check next") + "<p style='margin:0'>" + escaped(details.checkNext) + "</p>";
+    if (!details.related.empty())
+        tail_ += heading("Related");
+    for (const RelatedObject& related : details.related)
+        tail_ += "<p style='margin:0 0 3px 0'>" + linked(escaped(related.label), related.link) + "</p>";
+    if (!details.traceLines.empty())
+        tail_ += heading(details.traceLines.size() == 1 ? "Trace line" : "Trace lines");
+    for (const TraceLine& line : details.traceLines)
+        tail_ += traceLine(line);
+}
+
+QString DetailsHtml::linked(const QString& html, const Link& link) {
+    if (!link)
+        return html;
+    links_.push_back(link);
+    return QString("<a href='%1' style='color:%2'>").arg(links_.size() - 1).arg(theme_.accent().name()) + html + "</a>";
+}
+
+QString DetailsHtml::colored(std::string_view text, Tone tone) const {
+    if (tone == Tone::Plain)
+        return escaped(text);
+    const char* sign = tone == Tone::Error ? "✕&nbsp;" : tone == Tone::Warning ? "▲&nbsp;" : "";
+    return "<span style='color:" + theme_.color(tone).name() + "'>" + sign + escaped(text) + "</span>";
+}
+
+QString DetailsHtml::heading(const QString& text) const {
+    return QString("<p style='margin:%1px 0 4px 0; font-weight:600'>%2</p>").arg(tail_.isEmpty() ? 0 : 14).arg(text);
+}
+
+QString DetailsHtml::factsTable(const std::vector<Fact>& facts) {
+    if (facts.empty())
+        return {};
+    QString html = "<table width='100%' cellspacing='0' style='margin-top:8px'>";
+    for (const Fact& fact : facts)
+        html += "<tr><td width='34%' style='padding:2px 8px 2px 0'>" + colored(fact.name, Tone::Muted) +
+                "</td><td width='66%' style='padding:2px 0'>" + linked(colored(fact.value, fact.tone), fact.link) + "</td></tr>";
+    return html + "</table>";
+}
+
+QString DetailsHtml::traceLine(const TraceLine& line) {
+    const std::string_view text = line.text;
+    const QString markStyle = QString("<span style='font-weight:600; text-decoration:underline; color:%1; background:%2'>")
+                                  .arg(theme_.color(Hue::Error).name(), theme_.tint(Hue::Error).name());
+    std::vector<TraceLine::Mark> marks = line.marks;
+    std::ranges::sort(marks, {}, &TraceLine::Mark::offset);
+    QString body, legend;
+    std::size_t done = 0;
+    for (const TraceLine::Mark& mark : marks) {
+        if (mark.offset < done || mark.offset >= text.size())
+            continue;
+        const QString marked = markStyle + escaped(text.substr(mark.offset, mark.length)) + "</span>";
+        body += escaped(text.substr(done, mark.offset - done)) + marked;
+        if (!mark.meaning.empty())
+            legend += "<p style='margin:2px 0 0 0'>" + marked + ' ' + escaped(mark.meaning) + "</p>";
+        done = std::min(text.size(), mark.offset + mark.length);
+    }
+    body += escaped(text.substr(done));
+    const QString caption = line.caption.empty() ? QString()
+                                                 : "<p style='margin:4px 0 0 0'>" + linked(escaped(line.caption), {line.event, line.event ? "events" : ""}) + "</p>";
+    return caption +
+           QString("<table width='100%' cellspacing='0' cellpadding='6' bgcolor='%1' style='margin:3px 0'><tr>"
+                   "<td width='100%' style='white-space:pre-wrap; font-family:\"%2\"; font-size:%3pt'>")
+               .arg(theme_.panel().name(), Theme::monospace().family())
+               .arg(Theme::monospace().pointSizeF() * 0.95) +
+           body + "</td></tr></table>" + legend;
+}
+
+} // namespace rdmascope

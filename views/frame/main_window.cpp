@@ -1,0 +1,240 @@
+#include "views/frame/main_window.h"
+
+#include "model/events/format.h"
+#include "model/query/source_name.h"
+#include "views/frame/banner_stack.h"
+#include "views/frame/case_notices.h"
+#include "views/frame/details_pane.h"
+#include "views/frame/filter_bar.h"
+#include "views/frame/labels.h"
+#include "views/frame/start_page.h"
+#include "views/frame/status_line.h"
+#include "views/frame/view.h"
+#include "views/frame/view_tabs.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QToolBar>
+
+namespace rdmascope {
+namespace {
+
+constexpr int detailsWidth = 330;
+
+QVBoxLayout* tightColumn(QWidget* owner) {
+    auto* column = new QVBoxLayout(owner);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+QStringList localFiles(const QMimeData& data) {
+    QStringList paths;
+    for (const QUrl& url : data.urls())
+        if (url.isLocalFile())
+            paths << url.toLocalFile();
+    return paths;
+}
+
+} // namespace
+
+MainWindow::MainWindow(Theme& theme, QSettings& settings, std::shared_ptr<const CaseLoader> loader)
+    : workspace_(theme, settings), opener_(workspace_, std::move(loader)) {
+    setWindowTitle("rdmascope");
+    setWindowIcon(QIcon(":/icons/rdmascope.svg"));
+    setAcceptDrops(true);
+    setContextMenuPolicy(Qt::NoContextMenu);
+    makeMenus();
+
+    toolbar_ = addToolBar("Toolbar");
+    toolbar_->setMovable(false);
+    toolbar_->setIconSize({16, 16});
+    toolbar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    toolbarEnd_ = toolbar_->addSeparator();
+    toolbar_->addWidget(filterBar_ = new FilterBar(workspace_));
+
+    setCentralWidget(new QWidget);
+    bars_ = tightColumn(centralWidget());
+    bars_->addWidget(banners_ = new BannerStack(workspace_));
+    bars_->addWidget(pages_ = new QStackedWidget, 1);
+    pages_->addWidget(new StartPage(workspace_, opener_));
+    pages_->addWidget(makeCasePage());
+    setStatusBar(new StatusLine(workspace_, opener_.jobs()));
+
+    connect(&workspace_.commands(), &Commands::added, this, &MainWindow::place);
+    connect(&workspace_, &Workspace::changed, this, &MainWindow::onCaseChanged);
+    connect(&workspace_, &Workspace::viewChanged, this, &MainWindow::onViewChanged);
+    addGoCommands();
+    addFileCommands();
+    addViewCommands();
+    addHelpCommands();
+    qApp->installEventFilter(this);
+
+    resize(1366, 768);
+    restoreGeometry(settings.value("window/geometry").toByteArray());
+    pages_->currentWidget()->setFocus();
+}
+
+// The widgets use the workspace to the last, and Qt would delete them after it.
+MainWindow::~MainWindow() {
+    qApp->removeEventFilter(this);
+    workspace_.blockSignals(true);
+    QList<QPointer<QObject>> parts(children().rbegin(), children().rend());
+    for (const QPointer<QObject>& part : parts)
+        if (part != layout())
+            delete part;
+}
+
+QWidget* MainWindow::makeCasePage() {
+    auto* page = new QWidget;
+    caseColumn_ = tightColumn(page);
+    caseColumn_->addWidget(tabs_ = new ViewTabs(workspace_));
+    caseColumn_->addWidget(separatorLine());
+    caseColumn_->addWidget(splitter_ = new QSplitter, 1);
+    splitter_->setHandleWidth(1);
+    splitter_->setChildrenCollapsible(false);
+    splitter_->addWidget(views_ = new QStackedWidget);
+    splitter_->addWidget(details_ = new DetailsPane(workspace_));
+    splitter_->setStretchFactor(0, 1);
+    splitter_->setSizes({1000, workspace_.settings().value("window/detailsWidth", detailsWidth).toInt()});
+    connect(splitter_, &QSplitter::splitterMoved, this, [this] { workspace_.settings().setValue("window/detailsWidth", details_->width()); });
+    return page;
+}
+
+void MainWindow::makeMenus() {
+    using enum MenuSection;
+    const std::pair<const char*, std::vector<MenuSection>> menus[] = {
+        {"&File", {FileOpen, FileSave, FileQuit}}, {"&View", {ViewPages, ViewOptions, ViewWindow}},
+        {"&Go", {GoHistory, GoFind, GoZoom}},      {"&Capture", {Capture}},
+        {"&Help", {Help}},
+    };
+    for (const auto& [title, sections] : menus) {
+        QMenu* menu = menuBar()->addMenu(title);
+        menu->menuAction()->setVisible(false);
+        for (const MenuSection section : sections)
+            sections_[section] = {menu, menu->addSeparator()};
+    }
+}
+
+void MainWindow::place(const Commands::Entry& entry) {
+    const auto [menu, end] = sections_.at(entry.command.section);
+    menu->insertAction(end, entry.action);
+    menu->menuAction()->setVisible(true);
+    if (entry.command.toolbarCaption.isEmpty())
+        return;
+    toolbar_->insertAction(toolbarEnd_, entry.action);
+    auto* button = qobject_cast<QToolButton*>(toolbar_->widgetForAction(entry.action));
+    button->setAccessibleName(bareText(*entry.action));
+    if (entry.command.section == MenuSection::GoHistory) {
+        disconnect(toolbar_, &QToolBar::toolButtonStyleChanged, button, nullptr);
+        button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    }
+}
+
+void MainWindow::addView(View* view) {
+    workspace_.addView(view);
+    views_->addWidget(view);
+    tabs_->addView(*view);
+    const auto number = static_cast<int>(workspace_.views().size());
+    const auto open = [this, view] {
+        workspace_.show(view->name());
+        view->takeFocus();
+    };
+    workspace_.commands().add({.section = MenuSection::ViewPages, .text = view->title(),
+                               .key = number <= 9 ? QKeySequence(QString("Ctrl+%1").arg(number)) : QKeySequence(), .run = open, .needsCase = true});
+}
+
+void MainWindow::setStrip(QWidget* strip) {
+    caseColumn_->insertWidget(caseColumn_->count() - 1, strip);
+}
+
+void MainWindow::addBar(QWidget* bar) {
+    bars_->insertWidget(0, bar);
+}
+
+void MainWindow::waitUntilIdle() {
+    do {
+        opener_.jobs().waitUntilIdle();
+        workspace_.jobs().waitUntilIdle();
+    } while (!opener_.jobs().idle());
+}
+
+void MainWindow::onCaseChanged(Changes changes) {
+    if (changes & Change::NewCase) {
+        banners_->clear();
+        goJob_.cancel();
+    }
+    if (!(changes & Change::Rows))
+        return;
+    QStringList names;
+    if (const CasePointer& trace = workspace_.trace()) {
+        for (std::int64_t source = 1; source <= std::min<std::int64_t>(trace->count<Source>(), 4); ++source)
+            names << qtText(printable(fileName(*trace, Key<Source>(source)))).replace("[*]", "[*][*]");
+        banners_->setNotices(caseNotices(workspace_, opener_, this));
+    }
+    setWindowTitle(names.empty() ? "rdmascope" : names.join(" + ") + " – rdmascope");
+}
+
+void MainWindow::onViewChanged() {
+    View* view = workspace_.currentView();
+    const QWidget* focus = focusWidget();
+    const bool focusLeaves = !focus || views_->isAncestorOf(focus) || pages_->widget(0)->isAncestorOf(focus);
+    if (view)
+        views_->setCurrentWidget(view);
+    pages_->setCurrentIndex(view ? 1 : 0);
+    if (!view)
+        pages_->currentWidget()->setFocus();
+    else if (focusLeaves)
+        view->takeFocus();
+}
+
+bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    const bool pressed = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick;
+    if (!pressed || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this)
+        return false;
+    const Qt::MouseButton button = static_cast<QMouseEvent*>(event)->button();
+    if (button == Qt::BackButton)
+        workspace_.back();
+    else if (button == Qt::ForwardButton)
+        workspace_.forward();
+    return button == Qt::BackButton || button == Qt::ForwardButton;
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    const QMimeData& data = *event->mimeData();
+    if (event->source() || (data.hasUrls() ? localFiles(data).empty() : !data.hasText()))
+        return;
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    if (workspace_.trace())
+        workspace_.notify("Drop to open. Hold Ctrl to add to this case.");
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    openData(*event->mimeData(), event->modifiers() & Qt::ControlModifier);
+}
+
+void MainWindow::openData(const QMimeData& data, bool adding) {
+    std::vector<CaseInput> inputs = CaseOpener::inputsOf(localFiles(data));
+    if (inputs.empty() && !data.text().trimmed().isEmpty())
+        inputs.push_back({"Pasted text", {}, data.text().toStdString()});
+    if (inputs.empty())
+        workspace_.showBanner({Tone::Error, "There is no text to paste. Copy a kernel log or some trace lines first."});
+    else if (adding)
+        opener_.add(inputs);
+    else
+        opener_.open(inputs);
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    workspace_.settings().setValue("window/geometry", saveGeometry());
+    QMainWindow::closeEvent(event);
+}
+
+} // namespace rdmascope

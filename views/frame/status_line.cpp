@@ -1,0 +1,118 @@
+#include "views/frame/status_line.h"
+
+#include "model/events/format.h"
+#include "model/query/source_name.h"
+#include "views/frame/labels.h"
+#include "views/frame/view.h"
+
+namespace rdmascope {
+namespace {
+
+constexpr auto partSeparator = "   ·   ";
+
+std::string clockText(const Case& trace, Key<Source> key) {
+    const Source& source = trace.source(key);
+    const std::string name = printable(sourceName(trace, key));
+    if (source.alignment == Alignment::Unaligned)
+        return ", " + name + " not aligned";
+    const Duration ahead(-source.offset.valueOr(0));
+    if (ahead == 0ns)
+        return {};
+    const std::string error = source.offsetError ? " (±" + formatDuration(source.offsetError) + ')' : "";
+    return ", " + name + " clock " + (ahead > 0ns ? "+" : "−") + formatDuration(std::chrono::abs(ahead)) + error;
+}
+
+std::string sourcesText(const Case& trace) {
+    constexpr std::int64_t mostClocks = 3;
+    const std::int64_t sources = trace.count<Source>();
+    std::string text = sources == 1 ? printable(fileName(trace, Key<Source>(1))) : formatCount(sources, "source");
+    for (std::int64_t source = 2; source <= sources && sources <= mostClocks; ++source)
+        text += clockText(trace, Key<Source>(source));
+    return text;
+}
+
+std::string lossText(const Case& trace) {
+    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+        return {};
+    if (trace.count<Gap>() == 0)
+        return "no lost events";
+    std::int64_t lost = 0;
+    bool exact = true;
+    trace.scan({}, [&](Key<Gap>, const Gap& gap) {
+        lost += gap.lost.valueOr(0);
+        exact = exact && gap.lost;
+    }, &Gap::lost);
+    const std::string events = lost == 0 ? "events" : (exact ? "" : "over ") + formatCount(lost, "event");
+    return events + " lost in " + formatCount(trace.count<Gap>(), "gap");
+}
+
+} // namespace
+
+StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
+    : workspace_(workspace), loading_(loading), text_(plainLabel({}, TextStyle::Muted)), activity_(plainLabel()) {
+    setSizeGripEnabled(false);
+    setContentsMargins(itemSpacing, 0, 4, 0);
+    setFixedHeight(fontMetrics().height() + 13);
+    text_->setObjectName("status");
+    text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    progress_->setAccessibleName("Progress");
+    progress_->setTextVisible(false);
+    progress_->setFixedWidth(140);
+    cancel_->setText("Cancel");
+    cancel_->setStyleSheet("padding: 0 5px");
+    addWidget(text_, 1);
+    for (QWidget* part : std::initializer_list<QWidget*>{activity_, progress_, cancel_})
+        addPermanentWidget(part);
+
+    ticker_.setInterval(100ms);
+    connect(&ticker_, &QTimer::timeout, this, &StatusLine::showProgress);
+    for (const Jobs* jobs : {&loading, &workspace.jobs()}) {
+        connect(jobs, &Jobs::becameIdle, this, &StatusLine::showProgress);
+        connect(jobs, &Jobs::started, this, [this] {
+            if (!ticker_.isActive())
+                ticker_.start();
+        });
+    }
+    connect(cancel_, &QToolButton::clicked, this, [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelSlowJobs(); });
+    connect(&workspace, &Workspace::notified, this, [this](const QString& text) { showMessage("  " + text, 6000); });
+    connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
+        if (changes & Change::Rows)
+            showCase();
+    });
+    connect(&workspace, &Workspace::viewChanged, this, [this] {
+        disconnect(summaryConnection_);
+        if (const View* view = workspace_.currentView())
+            summaryConnection_ = connect(view, &View::summaryChanged, this, &StatusLine::showSummary);
+        showSummary();
+    });
+    showProgress();
+}
+
+void StatusLine::showCase() {
+    caseText_.clear();
+    if (const CasePointer& trace = workspace_.trace()) {
+        const std::string loss = lossText(*trace);
+        caseText_ = qtText(sourcesText(*trace) + (loss.empty() ? "" : partSeparator + loss));
+    }
+    showSummary();
+}
+
+void StatusLine::showSummary() {
+    const View* view = workspace_.currentView();
+    text_->setText(caseText_ + (view && !view->summary().isEmpty() ? partSeparator + view->summary() : ""));
+}
+
+void StatusLine::showProgress() {
+    const auto job = loading_.slowJob() ? loading_.slowJob() : workspace_.jobs().slowJob();
+    for (QWidget* part : std::initializer_list<QWidget*>{activity_, progress_, cancel_})
+        part->setVisible(job.has_value());
+    if (job) {
+        activity_->setText(job->activity + "…");
+        progress_->setMaximum(job->fraction < 0 ? 0 : 1000);
+        progress_->setValue(static_cast<int>(job->fraction * 1000));
+    }
+    if (loading_.idle() && workspace_.jobs().idle())
+        ticker_.stop();
+}
+
+} // namespace rdmascope
