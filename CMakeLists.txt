@@ -3,6 +3,7 @@ project(rdmascope VERSION 0.1.0 DESCRIPTION "A viewer for Linux RDMA traces" LAN
 
 option(RDMASCOPE_WINDOW "Build the window; without it there is no need for Qt" ON)
 option(RDMASCOPE_TESTS "Build the tests and benchmarks" OFF)
+option(RDMASCOPE_FUZZ "Build the libFuzzer targets, and everything with ASan and UBSan; needs Clang" OFF)
 option(RDMASCOPE_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -23,6 +24,10 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
     $<$<BOOL:${RDMASCOPE_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
+if(RDMASCOPE_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
@@ -54,4 +59,7 @@ endif()
 if(RDMASCOPE_TESTS)
     enable_testing()
     add_subdirectory(tests)
+endif()
+if(RDMASCOPE_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()

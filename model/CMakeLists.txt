@@ -1,6 +1,6 @@
 file(GLOB event_sources CONFIGURE_DEPENDS events/*.cpp)
 add_library(rdmascope_events STATIC ${event_sources})
-target_link_libraries(rdmascope_events PUBLIC fmt::fmt PRIVATE PkgConfig::traceevent)
+target_link_libraries(rdmascope_events PUBLIC fmt::fmt PRIVATE PkgConfig::traceevent PkgConfig::re2)
 
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM model_sources ${event_sources})

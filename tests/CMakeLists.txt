@@ -18,5 +18,5 @@ function(add_test_program folder)
     set_tests_properties(${folder} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=20049")
 endfunction()
 
-add_test_program(importers rdmascope_importers GTest::gtest_main PkgConfig::zstd ZLIB::ZLIB PkgConfig::archive)
+add_test_program(importers rdmascope_importers GTest::gtest_main PkgConfig::traceevent PkgConfig::zstd ZLIB::ZLIB PkgConfig::archive)
 add_test_program(model rdmascope_model rdmascope_importers GTest::gtest_main nlohmann_json::nlohmann_json)

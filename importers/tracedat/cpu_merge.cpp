@@ -47,8 +47,9 @@ void CpuMerge::finish() {
     finishing_ = true;
     emitUntil(std::numeric_limits<std::uint64_t>::max());
     if (const std::uint64_t unreadable = catalog_.unreadableEvents())
-        warnings_.add(
-            fmt::format("Events whose format is missing or damaged are kept without fields: {}.", unreadable));
+        warnings_.add(fmt::format(
+            "Events that have no readable format or do not fit it, so that their fields are missing or in doubt: {}.",
+            unreadable));
 }
 
 bool CpuMerge::advance(Cpu& cpu, std::uint64_t& time) {

@@ -13,6 +13,26 @@ namespace {
 constexpr std::size_t pidOffset = 4;
 constexpr std::size_t commonFieldsSize = 8;
 
+/// The least and the most that a record of this type can hold. Pages have no checksum, so a length outside these
+/// is the only sign that a record has swallowed the next.
+std::pair<std::size_t, std::size_t> recordLengths(const EventType& type) {
+    constexpr std::size_t unbounded = std::numeric_limits<std::size_t>::max();
+    constexpr std::size_t mostPadding = 16;
+    if (type.fields.empty())
+        return {unbounded, 0};
+    // The tracers' own events, such as stack traces, vary in ways that their formats do not show.
+    if (type.system == "ftrace")
+        return {0, unbounded};
+    std::size_t end = 0;
+    bool varies = false;
+    for (const FieldLayout& field : type.fields) {
+        end = std::max<std::size_t>(end, field.offset + field.size);
+        varies |= field.size == 0 || field.shape == FieldLayout::Shape::Dynamic ||
+                  field.shape == FieldLayout::Shape::RelativeDynamic;
+    }
+    return {end, varies ? unbounded : end + mostPadding};
+}
+
 } // namespace
 
 void EventCatalog::addFormat(EventFormat format) {
@@ -57,7 +77,7 @@ void EventCatalog::emit(InstanceId instance, std::int32_t cpu, Time time, std::s
     UsedType& type = types[kernelId];
     if (!type.added)
         type = addType(instances_[instance], kernelId);
-    unreadableEvents_ += type.readable ? 0 : 1;
+    unreadableEvents_ += record.size() >= type.shortest && record.size() <= type.longest ? 0 : 1;
 
     RecentTask& task = recentTasks_[static_cast<std::uint32_t>(pid) % recentTaskSlots];
     if (task.pid != Number(pid))
@@ -72,8 +92,8 @@ EventCatalog::UsedType EventCatalog::addType(const Instance& instance, std::uint
     if (type.name.empty())
         type.name = fmt::format("unknown_{}", kernelId);
     type.instance = instance.name;
-    const bool readable = !type.fields.empty();
-    return {out_.addType(std::move(type)), true, readable};
+    const auto [shortest, longest] = recordLengths(type);
+    return {out_.addType(std::move(type)), true, shortest, longest};
 }
 
 CommId EventCatalog::commOf(std::int32_t pid) {

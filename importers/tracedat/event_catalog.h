@@ -28,14 +28,15 @@ public:
 
     void emit(InstanceId instance, std::int32_t cpu, Time time, std::string_view record);
 
-    /// How many events had no format, or one that cannot be read.
+    /// How many events had no readable format, or a length that does not fit it.
     std::uint64_t unreadableEvents() const { return unreadableEvents_; }
 
 private:
     struct UsedType {
         TypeId id{};
         bool added = false;
-        bool readable = false;
+        std::size_t shortest = 0;
+        std::size_t longest = 0;
     };
     struct Instance {
         std::string name;

@@ -92,7 +92,8 @@ void readTimeShift(ByteReader& option, Container& container) {
         for (Sample& sample : samples)
             sample.fractionBits = hasFractions ? option.number<std::uint64_t>() : 0;
         std::ranges::stable_sort(samples, {}, &Sample::time);
-        samples.erase(std::ranges::unique(samples, {}, &Sample::time).begin(), samples.end());
+        const auto atSameTime = [](const Sample& a, const Sample& b) { return a.time == b.time; };
+        samples.erase(std::unique(samples.begin(), samples.end(), atSameTime), samples.end());
     }
     container.conversion.guestSamples = std::move(cpus);
     container.conversion.interpolates = interpolates;

@@ -37,6 +37,8 @@ public:
     Number lostCount() const { return lostCount_; }
 
 private:
+    bool nextByLibrary();
+
     PageLayout layout_;
     std::unique_ptr<kbuffer, void (*)(kbuffer*)> decoder_;
     const char* page_ = nullptr;

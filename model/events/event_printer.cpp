@@ -1,7 +1,14 @@
 #include "model/events/event_printer.h"
 
+#include "model/events/byte_order.h"
+#include "model/events/field.h"
+#include "model/events/print_grammar.h"
+
 #include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
+#include <span>
+#include <utility>
 
 extern "C" {
 #include <event-parse.h>
@@ -10,57 +17,131 @@ extern "C" {
 namespace rdmascope {
 namespace {
 
-// A dynamic field has 16 bits each of offset and length, and libtraceevent does not check them all.
-constexpr std::size_t farthestRead = 3 << 16;
+std::string printValue(const EventType& type, const FieldLayout& layout, std::string_view payload) {
+    const Field field(type, {layout.name});
+    const std::string_view bytes = field.bytes(payload);
+    if (layout.shape != FieldLayout::Shape::Integer)
+        return layout.isString ? std::string(field.text(payload))
+                               : fmt::format("ARRAY[{:02x}]",
+                                             fmt::join(std::span(reinterpret_cast<const unsigned char*>(bytes.data()),
+                                                                 bytes.size()),
+                                                       ", "));
+    if (bytes.empty() || bytes.size() != layout.size)
+        return "(cut off)";
+    const std::uint64_t bits = loadUnsigned(bytes.data(), bytes.size(), type.bigEndian);
+    // What is this large is an address or a mask, not a count.
+    if (constexpr std::uint64_t largestCount = std::uint64_t{1} << 48; !layout.isSigned)
+        return bits < largestCount ? std::to_string(bits) : fmt::format("{:#x}", bits);
+    return std::to_string(*field.number(payload));
+}
 
-class TraceSeq {
-public:
-    TraceSeq() { trace_seq_init(&seq_); }
-    ~TraceSeq() { trace_seq_destroy(&seq_); }
-    TraceSeq(const TraceSeq&) = delete;
-    TraceSeq& operator=(const TraceSeq&) = delete;
+std::string printByName(const EventType& type, std::string_view payload) {
+    constexpr std::size_t longestText = 1 << 20;
+    if (type.fields.empty())
+        return fmt::format("{} bytes in an unknown format", payload.size());
+    std::string text;
+    for (const FieldLayout& field : type.fields)
+        if (!field.name.starts_with("common_") && text.size() < longestText)
+            text += fmt::format("{}{}={}", text.empty() ? "" : " ", field.name, printValue(type, field, payload));
+    return text;
+}
 
-    trace_seq* get() { return &seq_; }
-    std::string_view text() const { return {seq_.buffer, seq_.len}; }
-
-private:
-    trace_seq seq_{};
-};
+bool printsSymbols(const tep_event& event) {
+    const std::string_view format = event.print_fmt.format;
+    for (std::size_t at = format.find('p'); at != std::string_view::npos; at = format.find('p', at + 1))
+        if (at > 0 && !std::isalpha(static_cast<unsigned char>(format[at - 1])) &&
+            format.substr(at + 1, 1).find_first_of("sSfF") == 0)
+            return true;
+    return (event.flags & TEP_EVENT_FL_ISBPRINT) != 0;
+}
 
 } // namespace
 
 EventPrinter::EventPrinter(const PrintContext& context)
-    : tep_(context.bigEndian, context.longSize), record_(farthestRead) {
-    if (!context.kernelSymbols.empty())
-        tep_parse_kallsyms(tep_.get(), context.kernelSymbols.c_str());
-    if (!context.printkFormats.empty())
-        tep_parse_printk_formats(tep_.get(), context.printkFormats.c_str());
+    : context_{context.bigEndian, context.longSize == 4 ? 4 : 8, context.kernelSymbols},
+      tep_(context_.bigEndian, context_.longSize), record_(PrintGuard::longestRecord + PrintGuard::padding) {
+    addPrintkFormats(context.printkFormats);
 }
 
 std::string EventPrinter::print(const EventType& type, std::string_view payload) {
     if (type.encoding != Encoding::Binary)
         return std::string(payload);
-    const auto [entry, isNew] = parsed_.try_emplace(&type);
-    if (isNew && !type.fields.empty())
-        entry->second = tep_.parse(type.system, type.format);
-    if (!entry->second)
-        return fmt::format("{} bytes in an unknown format", payload.size());
+    Format*& format = formatOfType_[&type];
+    if (!format) {
+        const auto [entry, isNew] = formats_.try_emplace({type.system, type.format});
+        format = &entry->second;
+        if (isNew)
+            *format = parse(type);
+    }
+    std::optional<std::string> printed = printByFormat(*format, payload);
+    std::string text = printed ? std::move(*printed) : printByName(type, payload);
+    text.erase(text.find_last_not_of(std::string_view("\n \0", 3)) + 1);
+    return text;
+}
 
-    payload = payload.substr(0, farthestRead / 3);
+/// Each line is `0xADDRESS : "TEXT"`. The library's own reader strays outside short ones.
+void EventPrinter::addPrintkFormats(std::string_view lines) {
+    constexpr std::string_view separator = " : \"";
+    while (!lines.empty()) {
+        const std::string_view line = lines.substr(0, lines.find('\n'));
+        lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+        const std::size_t at = line.find(separator);
+        std::uint64_t address = 0;
+        if (at == std::string_view::npos || !line.starts_with("0x") || line.find('\0') != std::string_view::npos ||
+            std::from_chars(line.data() + 2, line.data() + at, address, 16).ec != std::errc())
+            continue;
+        std::string_view text = line.substr(at + separator.size());
+        text.remove_suffix(text.ends_with("\\n\"") ? 3 : text.ends_with('"') ? 1 : 0);
+        // A `*` takes its width from the record, in a way that cannot be checked beforehand.
+        if (const auto widths = widthArguments(text); !widths || !widths->empty())
+            unsafePrintkFormats_.insert(address);
+        tep_register_print_string(tep_.get(), fmt::format("\"{}\\n\"", text).c_str(), address);
+    }
+}
+
+EventPrinter::Format EventPrinter::parse(const EventType& type) {
+    const std::optional<FormatParts> parts = splitFormat(type.format, context_.longSize);
+    // The file's ids may collide, so the library knows each format by its place here.
+    const std::size_t id = formats_.size();
+    if (!parts || id > std::numeric_limits<std::uint16_t>::max() || !hasPlainPrintExpression(*parts))
+        return {};
+    tep_event* event = tep_.parse(type.system, parts->text(id, parts->printExpression));
+    if (!event || (event->flags & TEP_EVENT_FL_FAILED) || !event->print_fmt.format)
+        return {};
+    std::optional<std::vector<std::size_t>> widths = widthArguments(event->print_fmt.format);
+    // The library remembers where the first bprint format has its fields, and uses that for any other.
+    if (!widths || ((event->flags & TEP_EVENT_FL_ISBPRINT) && std::exchange(hasBinaryPrintk_, true)))
+        return {};
+    if (!context_.kernelSymbols.empty() && printsSymbols(*event))
+        tep_parse_kallsyms(tep_.get(), std::exchange(context_.kernelSymbols, {}).c_str());
+    return {event, std::make_unique<PrintGuard>(context_, *parts, *event, std::move(*widths))};
+}
+
+bool EventPrinter::hasSafePrintkFormat(tep_event& event, std::string_view record) const {
+    const tep_format_field* address = tep_find_field(&event, "fmt");
+    return address && tep_find_field(&event, "ip") && tep_find_field(&event, "buf") &&
+           !unsafePrintkFormats_.contains(tep_read_number(tep_.get(), record.data() + address->offset, address->size));
+}
+
+std::optional<std::string> EventPrinter::printByFormat(Format& format, std::string_view payload) {
+    if (!format.event || payload.size() > PrintGuard::longestRecord || payload.size() < sizeof(std::uint16_t))
+        return {};
+    tep_event& event = *format.event;
     std::ranges::copy(payload, record_.begin());
-    tep_record record{};
-    record.data = record_.data();
-    record.size = static_cast<int>(payload.size());
-    TraceSeq printed;
-    tep_print_event(tep_.get(), printed.get(), &record, "%s", TEP_PRINT_INFO);
-    std::fill_n(record_.begin(), payload.size(), 0);
+    record_[context_.bigEndian ? 1 : 0] = static_cast<char>(event.id);
+    record_[context_.bigEndian ? 0 : 1] = static_cast<char>(event.id >> 8);
+    const std::string_view record(record_.data(), payload.size());
 
-    std::string_view text = printed.text();
-    if (constexpr std::string_view failed = "[FAILED TO PARSE] "; text.starts_with(failed))
-        text.remove_prefix(failed.size());
-    while (!text.empty() && (text.back() == '\n' || text.back() == ' ' || text.back() == '\0'))
-        text.remove_suffix(1);
-    return std::string(text);
+    std::optional<std::string> text;
+    if (format.guard->allows(record) &&
+        (!(event.flags & TEP_EVENT_FL_ISBPRINT) || hasSafePrintkFormat(event, record))) {
+        // One record that does not fit its trace_printk() format would otherwise spoil all later ones.
+        const int flags = event.flags;
+        text = tep_.print(record);
+        event.flags = flags;
+    }
+    std::fill_n(record_.begin(), payload.size(), 0);
+    return text;
 }
 
 } // namespace rdmascope

@@ -1,8 +1,10 @@
 #pragma once
 
-#include "model/events/tep_handle.h"
+#include "model/events/print_guard.h"
 
+#include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace rdmascope {
 
@@ -16,8 +18,23 @@ public:
     std::string print(const EventType& type, std::string_view payload);
 
 private:
+    /// Empty if libtraceevent cannot be trusted with the format, or cannot print it.
+    struct Format {
+        tep_event* event = nullptr;
+        std::unique_ptr<PrintGuard> guard;
+    };
+
+    void addPrintkFormats(std::string_view lines);
+    Format parse(const EventType& type);
+    bool hasSafePrintkFormat(tep_event& event, std::string_view record) const;
+    std::optional<std::string> printByFormat(Format& format, std::string_view payload);
+
+    PrintContext context_; ///< Its symbols are kept until a format needs them.
     TepHandle tep_;
-    std::unordered_map<const EventType*, tep_event*> parsed_;
+    std::map<std::pair<std::string, std::string>, Format> formats_; ///< By system and text: instances share theirs.
+    std::unordered_map<const EventType*, Format*> formatOfType_;
+    std::unordered_set<std::uint64_t> unsafePrintkFormats_;
+    bool hasBinaryPrintk_ = false;
     std::vector<char> record_;
 };
 

@@ -34,7 +34,8 @@ FieldLayout layoutOf(const tep_format_field& field) {
 TepHandle::TepHandle(bool bigEndian, int longSize) : bigEndian_(bigEndian), handle_(tep_alloc(), tep_free) {
     if (!handle_)
         throw std::bad_alloc();
-    tep_set_loglevel(TEP_LOG_NONE);
+    static std::once_flag silenced;
+    std::call_once(silenced, tep_set_loglevel, TEP_LOG_NONE);
     tep_set_file_bigendian(get(), bigEndian ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
     tep_set_local_bigendian(get(), std::endian::native == std::endian::big ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN);
     tep_set_long_size(get(), longSize);
@@ -51,7 +52,8 @@ tep_event* TepHandle::parse(const std::string& system, const std::string& format
 
 EventType TepHandle::describe(const std::string& system, std::string format) {
     EventType type{.system = system, .encoding = Encoding::Binary, .bigEndian = bigEndian_};
-    if (const tep_event* event = parse(system, format)) {
+    const std::optional<FormatParts> parts = splitFormat(format, tep_get_long_size(get()));
+    if (const tep_event* event = parts ? parse(system, parts->text(0, R"("")")) : nullptr) {
         type.name = event->name;
         for (const tep_format_field* list : {event->format.common_fields, event->format.fields})
             for (const tep_format_field* field = list; field; field = field->next)
@@ -59,6 +61,17 @@ EventType TepHandle::describe(const std::string& system, std::string format) {
     }
     type.format = std::move(format);
     return type;
+}
+
+std::string TepHandle::print(std::string_view record) const {
+    tep_record handed{};
+    handed.data = const_cast<char*>(record.data());
+    handed.size = static_cast<int>(record.size());
+    trace_seq printed{};
+    trace_seq_init(&printed);
+    const std::unique_ptr<trace_seq, void (*)(trace_seq*)> destroyer(&printed, trace_seq_destroy);
+    tep_print_event(get(), &printed, &handed, "%s", TEP_PRINT_INFO);
+    return {printed.buffer, printed.len};
 }
 
 } // namespace rdmascope
