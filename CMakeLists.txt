@@ -36,6 +36,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(traceevent REQUIRED IMPORTED_TARGET libtraceevent)
+pkg_check_modules(tracefs REQUIRED libtracefs)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(archive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -47,6 +48,7 @@ set(RDMASCOPE_STANDARD_HEADERS <algorithm> <array> <chrono> <deque> <functional>
 
 add_subdirectory(model)
 add_subdirectory(importers)
+add_subdirectory(app/record)
 
 if(RDMASCOPE_WINDOW)
     find_package(Qt6 6.2 REQUIRED COMPONENTS DBus PrintSupport Svg Widgets)

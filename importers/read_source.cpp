@@ -3,6 +3,7 @@
 #include "importers/byte_stream.h"
 #include "importers/text/read_text.h"
 #include "importers/tracedat/read_trace_dat.h"
+#include "importers/tracefs/stream_importer.h"
 #include "model/events/errors.h"
 
 #include <algorithm>
@@ -72,14 +73,17 @@ std::string unpackedHead(const InputFile& file) {
     return head;
 }
 
-/// A trace.dat is not read from start to end, so a compressed one is first unpacked to a temporary file.
-SourceInfo readCompressedTraceDat(const InputFile& file, BatchBuilder& out) {
+/// The binary forms are read by offset, so a compressed one is first unpacked to a temporary file.
+SourceInfo readBinary(const InputFile& file, BatchBuilder& out, std::string_view magic,
+                      SourceInfo (*read)(const InputFile&, BatchBuilder&)) {
+    if (file.head(magic.size()) == magic)
+        return read(file, out);
     InputFile unpacked = InputFile::temporary(file.name());
     const auto stream = openByteStream(file);
     std::vector<char> buffer(1 << 20);
     while (const std::size_t got = stream->read(buffer))
         unpacked.append({buffer.data(), got});
-    SourceInfo info = readTraceDat(unpacked, out);
+    SourceInfo info = read(unpacked, out);
     if (const std::string breakage = stream->breakage(); !breakage.empty())
         info.warnings.push_back(breakage);
     return info;
@@ -90,8 +94,9 @@ SourceInfo readCompressedTraceDat(const InputFile& file, BatchBuilder& out) {
 SourceRead readSource(const InputFile& file, BatchBuilder& out, const std::string& part) {
     const std::string head = unpackedHead(file);
     if (head.starts_with(traceDatMagic))
-        return {file.head(traceDatMagic.size()) == traceDatMagic ? readTraceDat(file, out)
-                                                                 : readCompressedTraceDat(file, out)};
+        return {readBinary(file, out, traceDatMagic, readTraceDat)};
+    if (head.starts_with(streamMagic))
+        return {readBinary(file, out, streamMagic, readRecorderStream)};
     refuseOtherToolsFiles(file.name(), head);
     return readText(file, out, part);
 }

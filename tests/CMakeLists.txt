@@ -20,3 +20,4 @@ endfunction()
 
 add_test_program(importers rdmascope_importers GTest::gtest_main PkgConfig::traceevent PkgConfig::zstd ZLIB::ZLIB PkgConfig::archive)
 add_test_program(model rdmascope_model rdmascope_importers GTest::gtest_main nlohmann_json::nlohmann_json)
+add_subdirectory(record)

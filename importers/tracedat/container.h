@@ -5,6 +5,7 @@
 #include "importers/tracedat/event_catalog.h"
 #include "importers/tracedat/time_conversion.h"
 #include "importers/tracedat/warning_list.h"
+#include "importers/tracefs/stream_messages.h"
 
 #include <map>
 
@@ -30,6 +31,7 @@ enum class PartId : std::uint16_t {
     PrintkFormats = 20,
     TaskNames = 21,
     LatencyText = 22,
+    CaptureNotes = captureNotesOption,
 };
 
 /// Where one CPU's pages or chunks lie in the file.
@@ -70,6 +72,7 @@ struct Container {
     std::optional<Decompressor> decompressor;
     std::vector<EventFormat> formats;
     std::string taskNames;
+    std::vector<LogLine> log; ///< Only our own recordings have one.
     TimeConversion conversion;
     std::uint32_t cpuCount = 0;
     std::vector<InstanceStatistics> statistics{1}; ///< The top-level buffer's first.

@@ -1,6 +1,7 @@
 #include "importers/tracedat/metadata.h"
 
 #include "importers/limits.h"
+#include "importers/tracefs/noted_log.h"
 #include "model/events/field.h"
 
 #include <algorithm>
@@ -109,6 +110,12 @@ void applyOption(PartId id, ByteReader& option, Container& container) {
     case PartId::TraceClock: container.info.clock = selectedClock(optionText(option)); break;
     case PartId::Uname: readUname(optionText(option), container.info); break;
     case PartId::TimeShift: readTimeShift(option, container); break;
+    case PartId::CaptureNotes: {
+        CaptureNotes notes = decodeNotes(option.take(option.remaining()));
+        applyNotes(notes, container.info);
+        container.log = std::move(notes.log);
+        break;
+    }
     case PartId::CpuCount:
         // gpuvis once used this id for a list of its own.
         if (option.remaining() == sizeof(std::uint32_t))

@@ -1,6 +1,7 @@
 #include "importers/tracedat/read_trace_dat.h"
 
 #include "importers/tracedat/file_pages.h"
+#include "importers/tracefs/noted_log.h"
 #include "model/events/errors.h"
 
 #include <algorithm>
@@ -101,6 +102,10 @@ SourceInfo readEvents(Container& container, BatchBuilder& out) {
     SourceInfo& info = container.info;
     info.warnings = container.warnings.sentences();
     out.describeSource(info);
+    NotedLog log(merge, out);
+    for (LogLine& line : container.log)
+        log.add(std::move(line));
+    log.emitUntil({});
     merge.finish();
     out.setProgress(1);
     info.warnings = container.warnings.sentences();

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "importers/tracefs/stream_messages.h"
+
+namespace rdmascope {
+
+/// What /proc and /sys tell about a host. It only reads.
+class HostSystem {
+public:
+    /// `root` is put before every path; tests give a made-up tree.
+    explicit HostSystem(std::string root = {}) : root_(std::move(root)) {}
+
+    std::string path(const std::string& absolute) const { return root_ + absolute; }
+
+    /// Where tracefs is mounted; empty if nowhere. Unlike libtracefs's own search, it never mounts it.
+    std::string tracefs() const;
+    bool mayTrace() const;
+    /// As `system:name`; empty without the right to read tracefs.
+    std::vector<std::string> availableEvents() const;
+    /// One line each: name, driver's description, firmware and ports.
+    std::vector<std::string> rdmaDevices() const;
+    /// The lines of kallsyms that printing these formats can need.
+    std::string symbolsFor(const std::vector<EventFormat>& formats) const;
+
+    /// Everything that stands in the way of the request, but for missing rights.
+    std::vector<TargetProblem> check(const CaptureRequest& request) const;
+
+private:
+    void checkEvents(const CaptureRequest& request, std::vector<TargetProblem>& problems) const;
+
+    std::string root_;
+};
+
+/// The names in a folder, sorted.
+std::vector<std::string> folderEntries(const std::string& folder);
+std::vector<std::string_view> linesOf(std::string_view text);
+
+} // namespace rdmascope

@@ -1,0 +1,92 @@
+#include "importers/tracefs/page_editing.h"
+
+#include "model/events/byte_order.h"
+
+namespace rdmascope {
+namespace {
+
+// A page starts with a timestamp and a `long` whose low bits are the length of its records.
+constexpr std::size_t lengthOffset = 8;
+constexpr int deltaBits = 27;
+constexpr std::uint64_t lowBits = (1U << deltaBits) - 1;
+constexpr std::uint64_t timeExtendType = 30;
+constexpr std::size_t timeExtendSize = 8;
+
+std::size_t headerSizeOf(const PageShape& shape) {
+    return lengthOffset + static_cast<std::size_t>(shape.longSize);
+}
+
+void storeLength(std::string& page, const PageShape& shape) {
+    storeNumber(page, lengthOffset, shape.longSize, shape.bigEndian, page.size() - headerSizeOf(shape));
+}
+
+/// An entry that only moves the clock on.
+std::string timeExtend(std::uint64_t delta, bool bigEndian) {
+    std::string entry(timeExtendSize, '\0');
+    const std::uint64_t low = delta & lowBits;
+    storeNumber(entry, 0, 4, bigEndian, bigEndian ? timeExtendType << deltaBits | low : low << 5 | timeExtendType);
+    storeNumber(entry, 4, 4, bigEndian, delta >> deltaBits);
+    return entry;
+}
+
+} // namespace
+
+std::uint64_t storedNumber(std::string_view bytes, std::size_t offset, std::size_t size, bool bigEndian) {
+    const bool fits = std::has_single_bit(size) && size <= 8 && size <= bytes.size() && offset <= bytes.size() - size;
+    return fits ? loadUnsigned(bytes.data() + offset, size, bigEndian) : 0;
+}
+
+void storeNumber(std::string& bytes, std::size_t offset, std::size_t size, bool bigEndian, std::uint64_t value) {
+    for (std::size_t index = 0; index < size; ++index)
+        bytes[offset + (bigEndian ? size - 1 - index : index)] = static_cast<char>(value >> (8 * index));
+}
+
+PageWalker::PageWalker(std::string_view page, const PageShape& shape)
+    : page_(shape.layout()), bigEndian_(shape.bigEndian) {
+    page_.load(page);
+    const std::size_t length = storedNumber(page, lengthOffset, shape.longSize, shape.bigEndian) & lowBits;
+    used_ = page.substr(0, headerSizeOf(shape) + length + (page_.lostCount() ? shape.longSize : 0));
+}
+
+Time lastTimeOf(std::string_view page, const PageShape& shape) {
+    PageWalker walker(page, shape);
+    while (walker.next()) {
+    }
+    return walker.time();
+}
+
+std::string pageAfter(std::string_view page, const PageShape& shape, Time after) {
+    PageWalker walker(page, shape);
+    const char* keptFrom = nullptr;
+    Time lastDropped;
+    std::optional<std::string_view> record;
+    while ((record = walker.next()) && walker.time() <= after) {
+        keptFrom = record->data() + record->size();
+        lastDropped = walker.time();
+    }
+    if (!record || !keptFrom)
+        return std::string(record ? page : "");
+    const std::size_t length = storedNumber(page, lengthOffset, shape.longSize, shape.bigEndian) & lowBits;
+    std::string rest(headerSizeOf(shape), '\0');
+    rest.append(keptFrom, page.data() + headerSizeOf(shape) + length);
+    // Each record's time counts from the one before it.
+    storeNumber(rest, 0, 8, shape.bigEndian, static_cast<std::uint64_t>(lastDropped.ns()));
+    storeLength(rest, shape);
+    return rest;
+}
+
+bool joinPages(std::string& page, std::string_view next, const PageShape& shape) {
+    const std::size_t header = headerSizeOf(shape);
+    if (page.size() < header || next.size() < header ||
+        page.size() + timeExtendSize + next.size() - header > shape.size)
+        return false;
+    const PageWalker added(next, shape);
+    const auto delta = static_cast<std::uint64_t>((added.time() - lastTimeOf(page, shape)).count());
+    if (added.followsLoss() || PageWalker(page, shape).followsLoss() || delta >> (deltaBits + 32) != 0)
+        return false;
+    page.append(timeExtend(delta, shape.bigEndian)).append(next.substr(header));
+    storeLength(page, shape);
+    return true;
+}
+
+} // namespace rdmascope
