@@ -17,7 +17,7 @@ void NotedLog::emitUntil(Time until) {
         if (line.time >= Time(0))
             merge_.emitUntil(static_cast<std::uint64_t>(line.time.ns()));
         if (!type_)
-            type_ = out_.addType({.name = "log", .encoding = Encoding::Log});
+            type_ = out_.addType({.system = "log", .name = "kernel", .encoding = Encoding::Log});
         out_.add({.time = line.time, .type = *type_, .comm = out_.comm("")},
                  std::string_view(line.text).substr(0, longestLine));
     }
