@@ -10,7 +10,7 @@ target_compile_definitions(rdmascope_recording PRIVATE RDMASCOPE_VERSION="${PROJ
 # A static recorder runs on a server of any distribution, which is why it can be copied there.
 find_file(STATIC_TRACEFS libtracefs.a PATHS ${tracefs_LIBDIR} ${tracefs_LIBRARY_DIRS})
 set(can_link_statically OFF)
-if(STATIC_TRACEFS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+if(STATIC_TRACEFS AND NOT RDMASCOPE_FUZZ AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     set(can_link_statically ON)
 endif()
 option(RDMASCOPE_STATIC_RECORDER "Link rdmascope-record and its helper statically" ${can_link_statically})
@@ -20,7 +20,7 @@ add_executable(rdmascope-record-helper helper_main.cpp)
 foreach(program rdmascope-record rdmascope-record-helper)
     target_link_libraries(${program} PRIVATE rdmascope_recording)
     if(RDMASCOPE_STATIC_RECORDER)
-        # libtraceevent can load plugins, which the recorder never asks for; dropping that code drops the need for dlopen.
+        # The linker may warn about dlopen, by which libtraceevent loads plugins. The recorder asks for none.
         target_link_options(${program} PRIVATE -static-pie -Wl,--gc-sections)
     endif()
 endforeach()
