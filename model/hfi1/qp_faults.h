@@ -27,10 +27,12 @@ public:
     /// `cause` is none at the requester.
     void onNak(const Sighting& now, TidRole role, Number missing, const FlaggedPacket& cause, OpenRequest* request);
     void onRetryTimer(const Sighting& now, Time quietSince);
-    void onResync(const Sighting& now, TidRole role, Number before, Number after, Time quietSince, OpenRequest* request);
+    void onResync(const Sighting& now, TidRole role, Number before, Number after, Time quietSince,
+                  OpenRequest* request);
 
     /// `code` is as in TidFault.
-    void onShortage(const Sighting& now, TidFaultKind kind, TidRole role, Number ibPsn, Number code, OpenRequest* request);
+    void onShortage(const Sighting& now, TidFaultKind kind, TidRole role, Number ibPsn, Number code,
+                    OpenRequest* request);
     /// The QP turns out to hold a hardware flow, although it got no TIDs since it began to wait.
     void onFlowHeld();
     void onResourcesGranted(const Sighting& now, bool byPeer);
@@ -41,7 +43,8 @@ public:
     void onSegmentsDone(const Sighting& arrival, const OpenRequest& request, std::int64_t done);
 
 private:
-    TidFault& open(Key<TidFault>& episode, TidFaultKind kind, TidRole role, const Sighting& first, OpenRequest* request);
+    TidFault& open(Key<TidFault>& episode, TidFaultKind kind, TidRole role, const Sighting& first,
+                   OpenRequest* request);
     /// Null if there is no such episode, or it has recovered.
     TidFault* unrecovered(Key<TidFault> episode);
     void recover(Key<TidFault> episode, const Sighting& now);

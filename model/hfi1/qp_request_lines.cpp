@@ -46,7 +46,8 @@ void QpTracker::onRequestLine(Line& line) {
         opcode == tidReadOpcode || opcode == readRequestPacket ? TidOperation::Read : TidOperation::Write;
     // A READ never uses ack_seg, nor its responder any counter, so they hold what an earlier WRITE left.
     if (operation == TidOperation::Read)
-        progress = isRequester ? TidProgress{progress.state, progress.curSeg, progress.compSeg} : TidProgress{progress.state};
+        progress =
+            isRequester ? TidProgress{progress.state, progress.curSeg, progress.compSeg} : TidProgress{progress.state};
     // This line comes before the segment is counted.
     if (action == TidAction::SegmentArrived && progress.compSeg >= 0)
         progress.compSeg = counterOf(progress.compSeg + 1);
@@ -191,7 +192,8 @@ void QpTracker::onFlowLine(Line& line) {
     line.request = request;
 
     const bool receives = receivesData(request->role, request->operation);
-    const bool isStart = action == TidAction::Asked || action == TidAction::Granted || action == TidAction::GrantArrived;
+    const bool isStart =
+        action == TidAction::Asked || action == TidAction::Granted || action == TidAction::GrantArrived;
     const OpenFlow& held = request->flows[static_cast<std::size_t>(*seen.slot)];
     const Key<TidFlow> before = held.key;
     const bool wasRenumbered = before && held.firstIbPsn == seen.firstIbPsn && held.firstPsn != seen.firstPsn;
@@ -251,7 +253,8 @@ void QpTracker::onPacketSent(const Line& line, OpenFlow& flow) {
     row.sent = row.sent.valueOr(0) + 1;
     // Nothing acknowledges READ data, so the responder is done with its last packet.
     if (line.type.end == TidEnd::ReadResponder && psn == flow.lastPsn && line.request->key) {
-        line.row.changed |= line.request->isFinished ? 0 : RequestCompleted;
+        if (!line.request->isFinished)
+            line.row.changed |= RequestCompleted;
         asResponder_.finishFlow(flow, TidState::Complete, line.time);
         asResponder_.finish(*line.request, TidState::Complete, line.time);
     }
@@ -267,8 +270,8 @@ void QpTracker::learnExpected(const Line& line, OpenFlow& flow) {
             line.report(TidAction::FlaggedStale, next);
         return;
     }
-    const bool isAwaited = action == TidAction::FlaggedAgain || action == TidAction::SegmentArrived ||
-                           &flow == line.request->oldestFlow();
+    const bool isAwaited =
+        action == TidAction::FlaggedAgain || action == TidAction::SegmentArrived || &flow == line.request->oldestFlow();
     if (!isAwaited || !psnWithin(next, flow.firstPsn, psnPlus(flow.lastPsn, 1)))
         return;
     const Number ib = isRead ? psnPlus(flow.firstIbPsn, psnDistance(*flow.firstPsn, *next)) : flow.firstIbPsn;

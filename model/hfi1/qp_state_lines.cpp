@@ -77,8 +77,10 @@ void QpTracker::onStateLine(Line& line, const Sighting& sequenceError) {
     case Slept:
         line.report(Slept, line[&Hfi1Type::waitFlag]);
         if (line.row.value == waitTidSpaceFlag && receiver_.hardwareFlow >= 0)
-            onShortage(line, receiver_.hardwareFlow == noHardwareFlow ? TidFaultKind::FlowExhausted
-                                                                      : TidFaultKind::EntriesExhausted, {});
+            onShortage(line,
+                       receiver_.hardwareFlow == noHardwareFlow ? TidFaultKind::FlowExhausted
+                                                                : TidFaultKind::EntriesExhausted,
+                       {});
         break;
     case TidsShort:
         line.report(TidsShort, line[&Hfi1Type::more]);
@@ -88,7 +90,8 @@ void QpTracker::onStateLine(Line& line, const Sighting& sequenceError) {
     case RetriesUsedUp:
     case DataTimedOut:
         line.report(type.action);
-        faults_.onFatal(line, type.action == DataTimedOut ? TidFaultKind::ResponderTimeout : TidFaultKind::RetriesExhausted,
+        faults_.onFatal(line,
+                        type.action == DataTimedOut ? TidFaultKind::ResponderTimeout : TidFaultKind::RetriesExhausted,
                         lastProgress_, line.request);
         // The step belongs to the request that failed first, whose place in the list is about to be reused.
         if (line.request) {
@@ -130,7 +133,8 @@ void QpTracker::onReceiverLine(Line& line) {
         flowFlags_ = hardwareFlow == noHardwareFlow ? 0 : *flowFlags & 1;
 
     const TidReceiver before = receiver_;
-    receiver_.hardwareFlow = static_cast<std::int8_t>(hardwareFlow >= 0 && hardwareFlow <= noHardwareFlow ? *hardwareFlow : -1);
+    receiver_.hardwareFlow =
+        static_cast<std::int8_t>(hardwareFlow >= 0 && hardwareFlow <= noHardwareFlow ? *hardwareFlow : -1);
     receiver_.generation = static_cast<std::int32_t>(*generation & noGeneration);
     lastReceiver_ = line.type.role();
     if (hardwareFlow < noHardwareFlow)
@@ -175,7 +179,8 @@ void QpTracker::onShortage(Line& line, TidFaultKind kind, Number code) {
     const OpenRequest* request = line.request;
     Number waiting;
     if (request && request->progress.curSeg >= 0)
-        waiting = request->operation == TidOperation::Write ? psnPlus(request->psn, request->progress.curSeg) : request->psn;
+        waiting =
+            request->operation == TidOperation::Write ? psnPlus(request->psn, request->progress.curSeg) : request->psn;
     faults_.onShortage(line, kind, lastReceiver_, waiting, code, line.request);
 }
 
@@ -202,8 +207,11 @@ void QpTracker::onFlagged(Line& line) {
     if (const Number type = line[&Hfi1Type::receiveType], error = line[&Hfi1Type::receiveError]; type && error)
         packet.error = (*type & 0xff) << 8 | (*error & 0xff);
 
-    OpenRequest* holder = isRead ? asRequester_.holding(packet.ib, TidOperation::Read) : asResponder_.holdingKdeth(packet.kdeth);
-    if (const OpenFlow* flow = !holder ? nullptr : isRead ? holder->flowWithIb(packet.ib) : holder->flowWithKdeth(packet.kdeth)) {
+    OpenRequest* holder =
+        isRead ? asRequester_.holding(packet.ib, TidOperation::Read) : asResponder_.holdingKdeth(packet.kdeth);
+    if (const OpenFlow* flow = !holder  ? nullptr
+                               : isRead ? holder->flowWithIb(packet.ib)
+                                        : holder->flowWithKdeth(packet.kdeth)) {
         if (isRead)
             packet.kdeth = psnPlus(flow->firstPsn, psnDistance(*flow->firstIbPsn, *packet.ib));
         else

@@ -53,8 +53,8 @@ OpenFlow* OpenRequest::oldestFlow() {
 }
 
 RequestList::RequestList(TidContext& context, Key<TidQp> qp, TidRole role)
-    : context_(context), qp_(qp), role_(role),
-      unnamed_{{{.role = role, .operation = TidOperation::Read}, {.role = role, .operation = TidOperation::Write}}} {}
+    : context_(context), qp_(qp), role_(role), unnamed_{{{.role = role, .operation = TidOperation::Read},
+                                                         {.role = role, .operation = TidOperation::Write}}} {}
 
 OpenRequest* RequestList::holding(Number ibPsn, std::optional<TidOperation> operation) {
     if (found_ && found_->holds(ibPsn) && isOperation(*found_, operation))

@@ -185,14 +185,15 @@ void TidTracker::onLogLine(const TrackedEvent& event) {
 }
 
 Key<TidFault> TidTracker::addFault(TidFaultKind kind, const TrackedEvent& event, Number qpn, Number code) {
-    return context_.faults.add({.source = context_.source,
-                                .kind = kind,
-                                .qpn = qpn,
-                                .role = kind == TidFaultKind::ResponderTimeout ? TidRole::Responder : TidRole::Requester,
-                                .time = event.time,
-                                .event = event.key,
-                                .code = code,
-                                .until = event.time});
+    return context_.faults.add(
+        {.source = context_.source,
+         .kind = kind,
+         .qpn = qpn,
+         .role = kind == TidFaultKind::ResponderTimeout ? TidRole::Responder : TidRole::Requester,
+         .time = event.time,
+         .event = event.key,
+         .code = code,
+         .until = event.time});
 }
 
 void TidTracker::finishQps() {

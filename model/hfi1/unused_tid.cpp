@@ -40,7 +40,8 @@ void UnusedTid::onEvent(const Hfi1Type& type, const TrackedEvent& event, std::in
         reach(qp, Negotiation::Ended);
         if (const Number data = field(type.data); data && *data >> 4 == 0)
             qp.reason = static_cast<std::int64_t>(TidUnusedReason::Declined);
-        if (type.layout == Hfi1Layout::Alignment && (field(type.address).valueOr(0) | field(type.length).valueOr(0)) & pageMask)
+        if (type.layout == Hfi1Layout::Alignment &&
+            (field(type.address).valueOr(0) | field(type.length).valueOr(0)) & pageMask)
             qp.reason = static_cast<std::int64_t>(TidUnusedReason::Misaligned);
         return;
     }
