@@ -1,0 +1,120 @@
+#include "model/logs/event_status_tracker.h"
+
+#include "model/logs/log_reading.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+struct StatusEvent {
+    std::string_view namePrefix;
+    std::string_view driver;
+    StatusKind kind;
+    FieldSpec code;
+    FieldSpec detail = {}; ///< A completion's vendor code, or a CM event's own status.
+    FieldSpec qpn = {};
+};
+
+constexpr FieldSpec completionStatus{"status", "(%d/"};
+constexpr FieldSpec vendorCode{"vendor_err", "/%x)"};
+constexpr FieldSpec cmEvent{"event", "(%d/"};
+constexpr FieldSpec cmStatus{"status", "/%d)", FieldSpec::Width::Signed32};
+constexpr FieldSpec qpEvent{"event", " (%d)"};
+
+constexpr StatusEvent statusEvents[] = {
+    {"xprtrdma_wc_", "xprtrdma", StatusKind::WcStatus, completionStatus, vendorCode},
+    {"svcrdma_wc_", "svcrdma", StatusKind::WcStatus, completionStatus, vendorCode},
+    {"cm_event_handler", "rdma_cm", StatusKind::CmEvent, cmEvent, cmStatus},
+    {"cm_event_done", "rdma_cm", StatusKind::CmEvent, {"event"}},
+    {"xprtrdma_conn_upcall", "xprtrdma", StatusKind::CmEvent, cmEvent, cmStatus},
+    {"xprtrdma_cm_event", "xprtrdma", StatusKind::CmEvent, cmEvent, cmStatus},
+    {"svcrdma_cm_event", "svcrdma", StatusKind::CmEvent, cmEvent, cmStatus},
+    {"xprtrdma_qp_e", "xprtrdma", StatusKind::IbEvent, qpEvent},
+    {"svcrdma_qp_error", "svcrdma", StatusKind::IbEvent, qpEvent},
+    {"icm_send_rej", "ib_cm", StatusKind::CmReject, {"reason"}},
+};
+
+/// For the events that print a status by its name alone.
+Number statusNamedIn(StatusKind kind, std::string_view payload) {
+    for (std::string_view word : split(payload, ' ')) {
+        word.remove_prefix(word.find('=') + 1);
+        if (const auto code = statusNamed(kind, word))
+            return *code;
+    }
+    return {};
+}
+
+} // namespace
+
+EventStatusTracker::EventStatusTracker(Tables& tables, Key<Source> source)
+    : tables_(tables), source_(source), statuses_(tables.writer<StatusRow>()) {}
+
+bool EventStatusTracker::wants(TypeId id, const EventType& type) {
+    const auto* known = std::ranges::find_if(
+        statusEvents, [&](const StatusEvent& event) { return type.name.starts_with(event.namePrefix); });
+    if (known == std::end(statusEvents))
+        return false;
+    readers_.resize(static_cast<std::size_t>(id) + 1);
+    Reader& reader = readers_.back();
+    reader = {tables_.intern(known->driver), known->kind,
+              Field(type, known->code),      Field(type, known->detail),
+              Field(type, known->qpn),       type.encoding == Encoding::Text,
+              type.name == "cm_event_done"};
+    return reader.isText || reader.code.layout();
+}
+
+void EventStatusTracker::onEvent(const TrackedEvent& event) {
+    const Reader& reader = readers_[static_cast<std::size_t>(event.type)];
+    const bool isCompletion = reader.kind == StatusKind::WcStatus;
+    Number code = reader.code.number(event.payload);
+    if (!code && reader.isText && !isCompletion)
+        code = statusNamedIn(reader.kind, event.payload);
+    if (!code || (isCompletion && code == 0))
+        return;
+
+    const Number detail = reader.detail.number(event.payload);
+    StatusRow row{.source = source_,
+                  .event = event.key,
+                  .line = event.line,
+                  .time = event.time,
+                  .driver = reader.driver,
+                  .kind = reader.kind,
+                  .code = code,
+                  .vendorError = isCompletion ? detail : Number(),
+                  .qpn = reader.qpn.number(event.payload)};
+    if (reader.kind != StatusKind::CmEvent) {
+        add(row);
+        return;
+    }
+    // The core traces a CM event before and after its consumer, which may trace it too.
+    const std::pair handling(event.pid, *code);
+    if (const auto open = beingHandled_.find(handling); open != beingHandled_.end()) {
+        if (reader.endsHandling || statuses_[open->second].driver != reader.driver)
+            row.failure = open->second;
+        if (reader.endsHandling)
+            beingHandled_.erase(open);
+    }
+    row.failure = add(row);
+    if (row.failure && !reader.endsHandling)
+        beingHandled_[handling] = row.failure;
+
+    std::vector<StatedStatus> stated{{row.kind, *code}};
+    addCmDetail(stated, detail);
+    if (stated.back().kind == StatusKind::CmReject) {
+        row.kind = StatusKind::CmReject;
+        row.code = stated.back().code;
+        add(row);
+    }
+}
+
+/// Returns the row's failure, which is new unless the row has one.
+Key<StatusRow> EventStatusTracker::add(StatusRow row) {
+    row.role = row.info().role;
+    if (row.role != StatusRole::Normal && !row.failure)
+        row.failure = Key<StatusRow>(statuses_.size() + 1);
+    statuses_.add(row);
+    return row.failure;
+}
+
+} // namespace rdmascope

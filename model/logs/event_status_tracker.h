@@ -1,0 +1,38 @@
+#pragma once
+
+#include "model/analysis/tracker.h"
+#include "model/events/field.h"
+#include "model/logs/rows.h"
+
+namespace rdmascope {
+
+/// Writes the statuses that trace events state: CM and QP events, reject reasons and unsuccessful completions.
+class EventStatusTracker : public Tracker {
+public:
+    EventStatusTracker(Tables& tables, Key<Source> source);
+
+    bool wants(TypeId id, const EventType& type) override;
+    void onEvent(const TrackedEvent& event) override;
+
+private:
+    struct Reader {
+        Text driver;
+        StatusKind kind = StatusKind::WcStatus;
+        Field code;
+        Field detail;
+        Field qpn;
+        bool isText = false;
+        bool endsHandling = false; ///< It repeats the event that this thread was last handed.
+    };
+
+    Key<StatusRow> add(StatusRow row);
+
+    Tables& tables_;
+    Key<Source> source_;
+    TableWriter<StatusRow> statuses_;
+    std::vector<Reader> readers_;
+    /// By thread and CM event.
+    std::map<std::pair<std::int32_t, std::int64_t>, Key<StatusRow>> beingHandled_;
+};
+
+} // namespace rdmascope

@@ -1,0 +1,97 @@
+#include "model/logs/meaning.h"
+
+#include "model/events/format.h"
+#include "model/status/mellanox.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+/// Events that have no status, but whose name alone is easily misread.
+constexpr std::pair<std::string_view, std::string_view> eventNotes[] = {
+    {"icm_no_listener_err", "A peer asked to connect to a port on which nothing listens for RDMA."},
+    {"icm_issue_rej", "This host refused a request for a connection."},
+    {"icm_staleconn_err", "A peer asked to connect with a queue pair that this host still holds as connected."},
+    {"icm_mad_send_err", "A connection management message got no answer, or could not be sent."},
+    {"icm_dreq_skipped", "Normal when the peer closed the connection first."},
+    {"icm_send_drep_err", "Normal after a rejected connection: there is nothing to close."},
+    {"icm_send_mra_unknown_err", "Harmless: it also occurs in connections that succeed."},
+    {"cm_remove_one", "An RDMA device is being removed."},
+    {"xprtrdma_device_removal", "The RDMA device is being removed, which ends this connection."},
+    {"svcrdma_device_removal", "The RDMA device is being removed, which ends this connection."},
+    {"xprtrdma_nomrs_err", "No memory region was free, which is normal while a new connection's pool grows."},
+    {"xprtrdma_mrs_zap", "The RPC ended without a reply, so its memory regions are being invalidated."},
+    {"xprtrdma_op_inject_dsc", "A disconnect was injected on purpose, as a test."},
+    {"xprt_retransmit", "An RPC is being sent again."},
+    {"xprt_timer", "An RPC timed out while waiting for its reply."},
+    {"svcrdma_sq_full", "The server's send queue is full, so this thread has to wait."},
+};
+
+void appendSentence(std::string& text, std::string_view sentence) {
+    if (!sentence.empty())
+        text.append(text.empty() ? "" : " ").append(sentence);
+}
+
+std::string completionFacts(std::string_view driver, std::int64_t status, Number qpn, Number vendorError) {
+    std::string facts;
+    if (qpn)
+        appendSentence(facts, fmt::format("QPN {:#x}.", *qpn));
+    if (vendorError > 0) {
+        const std::string_view hint = driver.starts_with("mlx") ? mellanoxVendorHint(status, *vendorError) : "";
+        appendSentence(facts, fmt::format("Vendor code {:#x}{}{}.", *vendorError, hint.empty() ? "" : ": ", hint));
+    }
+    return facts;
+}
+
+} // namespace
+
+std::string explainStatus(const StatusInfo& status) {
+    return fmt::format("{}, {}: {}", status.label(), roleInWords(status.role), status.meaning);
+}
+
+std::string explainReading(const LogReading& reading) {
+    std::string text(reading.incident ? incidentInWords(*reading.incident) : "");
+    for (const auto& [kind, code] : reading.statuses) {
+        appendSentence(text, explainStatus(describeStatus(kind, code)));
+        if (kind == StatusKind::WcStatus)
+            appendSentence(text, completionFacts(reading.driver, code, reading.qpn, reading.vendorError));
+    }
+    appendSentence(text, reading.note);
+    return text;
+}
+
+Meaning EventMeanings::of(Key<EventRow> event) {
+    Meaning meaning{.statuses = trace_.find(&StatusRow::event, event)};
+    const Key<EventTypeRow> typeKey = events_.typeOf(event);
+    const EventTypeRow& type = trace_.eventType(typeKey);
+    std::string note;
+    if (type.encoding == Encoding::Log) {
+        if (!decoder_)
+            decoder_.emplace();
+        if (const auto reading = decoder_->read(events_.payload(event))) {
+            meaning.text = reading->incident ? incidentInWords(*reading->incident) : "";
+            note = reading->note;
+        }
+    } else {
+        for (const auto& [name, words] : eventNotes)
+            if (name == trace_.text(type.name))
+                note = words;
+    }
+    for (const Key<StatusRow> key : meaning.statuses) {
+        const StatusRow row = trace_.row(key);
+        StatusInfo status = row.info();
+        status.role = row.role;
+        meaning.role = std::min(meaning.role.value_or(row.role), row.role);
+        appendSentence(meaning.text, explainStatus(status));
+        if (row.kind == StatusKind::WcStatus && row.role == StatusRole::Cause)
+            appendSentence(meaning.text, completionFacts(trace_.text(row.driver), *row.code, row.qpn, row.vendorError));
+        if (row.count > 1)
+            appendSentence(meaning.text, fmt::format("Repeated {} times.", formatCount(row.count)));
+    }
+    appendSentence(meaning.text, note);
+    return meaning;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/logs/log_decoder.h"
+#include "model/store/event_reader.h"
+
+namespace rdmascope {
+
+/// What an event or a log line means, in words.
+struct Meaning {
+    std::string text;               ///< One line of our own words, safe to show; empty if there is nothing to add.
+    std::optional<StatusRole> role; ///< The gravest among its statuses.
+    std::vector<Key<StatusRow>> statuses;
+};
+
+/// "IB_WC_WR_FLUSH_ERR (5), consequence: The request was discarded ..."
+std::string explainStatus(const StatusInfo& status);
+/// Everything that a line says, on one line.
+std::string explainReading(const LogReading& reading);
+
+/// Explains the events of a case. It is cheap to make and fastest on neighbouring keys. For one thread.
+class EventMeanings {
+public:
+    explicit EventMeanings(const Case& trace) : trace_(trace), events_(trace) {}
+
+    Meaning of(Key<EventRow> event);
+
+private:
+    const Case& trace_;
+    EventReader events_;
+    std::optional<LogDecoder> decoder_;
+};
+
+} // namespace rdmascope
