@@ -43,6 +43,15 @@ std::string_view LineReader::takeLine(std::string_view& text) const {
     return line;
 }
 
+/// Zeros do not count, since a crash leaves runs of them in a log.
+bool LineReader::looksBinary() const {
+    constexpr std::size_t sample = 1 << 16;
+    const std::string_view head = ahead().substr(0, sample);
+    const auto isControl = [](char c) { return c > 0 && c < ' ' && (c < '\b' || c > '\r') && c != '\033'; };
+    const auto text = std::ranges::count_if(head, [](char c) { return c != 0; });
+    return (text == 0 && !head.empty()) || std::ranges::count_if(head, isControl) * 20 > text;
+}
+
 bool LineReader::refill() {
     // Small enough for the lines to be still in the processor's cache when they are parsed.
     constexpr std::size_t chunk = capacity - longestLine;

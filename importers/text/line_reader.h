@@ -24,7 +24,9 @@ public:
     std::string_view ahead() const { return {buffer_.get() + start_, end_ - start_}; }
     /// Removes the first line from text that ahead() gave.
     std::string_view takeLine(std::string_view& text) const;
-    const ByteStream& stream() const { return *stream_; }
+    /// Whether the text ahead has too many control characters to be text.
+ bool looksBinary() const;
+ const ByteStream& stream() const { return *stream_; }
 
 private:
     static constexpr std::size_t capacity = longestLine + (1 << 18);

@@ -19,15 +19,6 @@ FileError refusal(const InputFile& file, std::string_view cause) {
                                  file.name(), cause)};
 }
 
-/// Zeros do not count, since a crash leaves runs of them in a log.
-bool looksBinary(std::string_view head) {
-    constexpr std::size_t sample = 1 << 16;
-    head = head.substr(0, sample);
-    const auto isControl = [](char c) { return c > 0 && c < ' ' && (c < '\b' || c > '\r') && c != '\033'; };
-    const auto text = std::ranges::count_if(head, [](char c) { return c != 0; });
-    return text == 0 || std::ranges::count_if(head, isControl) * 20 > text;
-}
-
 class TextImport {
 public:
     TextImport(const InputFile& file, BatchBuilder& out, const std::string& part)
@@ -35,7 +26,7 @@ public:
           events_(file, out, part, LogClock::forText(reader_)) {}
 
     SourceRead run() {
-        if (!reader_.ahead().empty() && looksBinary(reader_.ahead()))
+        if (reader_.looksBinary())
             refuse("is binary data of an unknown kind");
         RecordJoiner joiner(reader_, [this](const Record& record) { addRecord(record); });
         while (const RepairedLine* line = lines_.next())

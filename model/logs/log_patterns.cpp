@@ -84,7 +84,7 @@ constexpr LogPattern patternTable[] = {
     {"xprtrdma", "rpcrdma", R"(\brpcrdma: connection to <who> on )", Connected},
     {"xprtrdma", "rpcrdma", R"(\brpcrdma: connection to <who> rejected: <rej>)"},
     {"xprtrdma", "rpcrdma", R"(\brpcrdma: removing device \S+ for <who>)", DeviceRemoved},
-    {"xprtrdma", "rpcrdma", R"(\brpcrdma: <op>: <wc>)"},
+    {"xprtrdma", "rpcrdma", R"(\brpcrdma: <wr>: <wc>)"},
     {"xprtrdma", "rpcrdma", R"(\brpcrdma\w*: (SEND|rep \w+): <wc>)"},
     {"xprtrdma", "rpcrdma", R"(\brpcrdma\w*: <ev> on device )"},
     {"xprtrdma", "rpcrdma", R"(\brpcrdma\w*: .*\(ep 0x\w+( event 0x\w+)?\): <cm>)"},
@@ -98,7 +98,7 @@ constexpr LogPattern patternTable[] = {
     {"nfs", "nfs: server", R"(nfs: server <who> OK)", Connected},
 
     {"svcrdma", "svcrdma:", R"(svcrdma: sq wc err status <wc>)"},
-    {"svcrdma", "svcrdma:", R"(svcrdma: <op>: <wc>)"},
+    {"svcrdma", "svcrdma:", R"(svcrdma: <wr>: <wc>)"},
     {"svcrdma", "svcrdma:", R"(svcrdma: QP (ERROR )?event <ev> received)"},
     {"svcrdma", "svcrdma:", R"(svcrdma: received CQ event (id=)?<ev>)"},
     {"svcrdma", "svcrdma:", R"(svcrdma: (Connect|Disconnect|Device removal|Unexpected event).*event ?= ?<cm>)"},

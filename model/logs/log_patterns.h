@@ -16,6 +16,7 @@ struct LogPattern {
     ///   <st>                   a CM event's own status: a reject reason or an errno
     ///   <errno> <syndrome> <ve>  a negative errno; a Mellanox syndrome and vendor code, in hex
     ///   <qp> <qp:x> <op> <who>   the queue pair, the operation, and the controller, host or peer concerned
+    ///   <wr>                   an operation, if it is one of RPC-over-RDMA's work requests
     ///   <ibcm> <ibcm|cm> <nvme>  numbers that are explained, but are none of the kinds of status
     std::string_view layout;
     std::optional<LogIncidentKind> incident = {};
