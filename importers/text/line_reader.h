@@ -25,8 +25,8 @@ public:
     /// Removes the first line from text that ahead() gave.
     std::string_view takeLine(std::string_view& text) const;
     /// Whether the text ahead has too many control characters to be text.
- bool looksBinary() const;
- const ByteStream& stream() const { return *stream_; }
+    bool looksBinary() const;
+    const ByteStream& stream() const { return *stream_; }
 
 private:
     static constexpr std::size_t capacity = longestLine + (1 << 18);

@@ -1,6 +1,7 @@
 #include "model/analysis/passes.h"
 
 #include "model/figures/figures.h"
+#include "model/logs/link_failures.h"
 
 namespace rdmascope {
 namespace {
@@ -12,6 +13,7 @@ void runClockPasses([[maybe_unused]] Case& trace, [[maybe_unused]] const std::st
 
 void runPasses(Case& trace, const std::stop_token& stop) {
     storeFigures(trace, stop);
+    linkFailures(trace, stop);
     runClockPasses(trace, stop);
 }
 

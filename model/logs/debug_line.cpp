@@ -83,7 +83,7 @@ bool readMessage(std::string_view text, DebugLine& line) {
     text = after(text, ":");
     if (function == "xprt_rdma_allocate") {
         line.request = hexAfter(text, ", request");
-        
+
         return static_cast<bool>(line.request);
     }
     if (function == "rpcrdma_create_chunks" || function.starts_with("rpcrdma_encode_"))

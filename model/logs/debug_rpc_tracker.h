@@ -25,7 +25,7 @@ private:
         bool hasTrueXid = false; ///< The generic code prints it in network order; the transport did not.
         bool isMarshaled = false;
         bool isAnswered = false;
-bool isComplete = false;
+        bool isComplete = false;
         std::vector<Key<MrUse>> chunks;
     };
 
@@ -53,7 +53,7 @@ bool isComplete = false;
     TableWriter<LoggedRpc> logged_;
     const TrackedEvent* event_ = nullptr;
     std::vector<DebugLine> reservations_;
-std::vector<Call> calls_; ///< The latest, oldest first.
+    std::vector<Call> calls_;                 ///< The latest, oldest first.
     std::vector<Key<MrUse>> unclaimedChunks_; ///< Without a task id, a chunk belongs to the next marshal line.
     Number lastAnswered_;                     ///< Its request.
 };

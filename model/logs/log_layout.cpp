@@ -55,7 +55,8 @@ void readNvmeReason(LogReading& reading, std::string_view text) {
     reading.note = fmt::format("NVMe's own reason {}: {}.", code, nvmeRejectReason(code));
 }
 
-constexpr std::string_view anySpelling = R"(0x[[:xdigit:]]{1,8}\b|\d{1,10}\b|[A-Za-z][A-Za-z_ ]*(?:\(\d{1,10}(?:/-?\w+)?\))?)";
+constexpr std::string_view anySpelling =
+    R"(0x[[:xdigit:]]{1,8}\b|\d{1,10}\b|[A-Za-z][A-Za-z_ ]*(?:\(\d{1,10}(?:/-?\w+)?\))?)";
 constexpr std::string_view hexNumber = R"((?:0x)?[[:xdigit:]]{1,8}\b)";
 constexpr std::string_view decimalNumber = R"(\d{1,10}\b)";
 
@@ -74,8 +75,9 @@ constexpr Placeholder placeholders[] = {
     {"qp", decimalNumber, [](LogReading& r, std::string_view text) { r.qpn = leadingInteger(text); }},
     {"qp:x", hexNumber, [](LogReading& r, std::string_view text) { r.qpn = leadingInteger(text, 16); }},
     {"op", R"(\b[A-Za-z][A-Za-z_]*(?: [A-Za-z_]+)?)", [](LogReading& r, std::string_view text) { r.operation = text; }},
-    {"wr", "Send|Recv|receive|fastreg|localinv|read ctx|write ctx", [](LogReading& r, std::string_view text) { r.operation = text; }},
-{"who", R"(ctrl \d+|[\w<\[][^ ]{0,120})", [](LogReading& r, std::string_view text) { r.subject = text; }},
+    {"wr", "Send|Recv|receive|fastreg|localinv|read ctx|write ctx",
+     [](LogReading& r, std::string_view text) { r.operation = text; }},
+    {"who", R"(ctrl \d+|[\w<\[][^ ]{0,120})", [](LogReading& r, std::string_view text) { r.subject = text; }},
     {"ibcm", decimalNumber, readIbCmEvent},
     {"ibcm|cm", decimalNumber, readEitherCmEvent},
     {"nvme", decimalNumber, readNvmeReason},

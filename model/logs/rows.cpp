@@ -98,7 +98,8 @@ const TableSchema& LoggedRpc::schema() {
             .column("rpc", &Row::rpc)
             .column("transfer", &Row::transfer)
             .column("header_bytes", &Row::headerBytes)
-            .column("written_bytes", &Row::writtenBytes).column("is_guess", &Row::isGuess);
+            .column("written_bytes", &Row::writtenBytes)
+            .column("is_guess", &Row::isGuess);
     return table;
 }
 

@@ -79,7 +79,7 @@ struct LoggedRpc {
     Key<Rpc> rpc;
     Text transfer; ///< "pure inline", "read chunk", ...
     Number headerBytes;
-Number writtenBytes; ///< What the server wrote into its chunks.
+    Number writtenBytes; ///< What the server wrote into its chunks.
     /// The lines had no task id and several requests were waiting, so its chunks may be another's.
     std::int64_t isGuess = 0;
 

@@ -1,5 +1,6 @@
 #include "model/figures/figures.h"
 #include "model/hfi1/rows.h"
+#include "model/logs/rows.h"
 #include "model/rpcrdma/rows.h"
 #include "model/store/source_rows.h"
 
@@ -29,6 +30,9 @@ std::span<const TableSchema* const> allTables() {
         &ConnectionStep::schema(),
         &CreditGrant::schema(),
         &Incident::schema(),
+        &StatusRow::schema(),
+        &LogIncident::schema(),
+        &LoggedRpc::schema(),
         &TidQp::schema(),
         &TidRequest::schema(),
         &TidFlow::schema(),
