@@ -24,6 +24,7 @@ struct Limit {
 
 /// Counted over all instances. Linux itself stops at 8192 CPUs.
 inline constexpr Limit cpus{16384, "CPUs"};
+inline constexpr Limit instances{256, "tracing instances"};
 /// An event's id has 16 bits.
 inline constexpr Limit eventFormats{65536, "event formats"};
 inline constexpr Limit sectionBytes{128 * mebibyte, "section size in bytes"};

@@ -42,8 +42,9 @@ void clipExtents(Container& container) {
 } // namespace
 
 void Container::addBuffer(TraceBuffer buffer) {
-    bufferedCpus += std::max<std::size_t>(buffer.cpus.size(), 1);
+    bufferedCpus += buffer.cpus.size();
     limits::cpus.enforce(file.name(), bufferedCpus);
+    limits::instances.enforce(file.name(), buffers.size() + 1);
     buffers.push_back(std::move(buffer));
 }
 

@@ -92,6 +92,8 @@ EventCatalog::UsedType EventCatalog::addType(const Instance& instance, std::uint
     if (type.name.empty())
         type.name = fmt::format("unknown_{}", kernelId);
     type.instance = instance.name;
+    ++typesAdded_;
+    formatBytesAdded_ += type.format.size() + type.instance.size();
     const auto [shortest, longest] = recordLengths(type);
     return {out_.addType(std::move(type)), true, shortest, longest};
 }

@@ -30,6 +30,9 @@ public:
 
     /// How many events had no readable format, or a length that does not fit it.
     std::uint64_t unreadableEvents() const { return unreadableEvents_; }
+    /// What has been given to the builder. Each instance has types of its own.
+    std::uint64_t typesAdded() const { return typesAdded_; }
+    std::uint64_t formatBytesAdded() const { return formatBytesAdded_; }
 
 private:
     struct UsedType {
@@ -57,6 +60,8 @@ private:
     std::vector<Instance> instances_;
     std::vector<RecentTask> recentTasks_ = std::vector<RecentTask>(recentTaskSlots);
     std::uint64_t unreadableEvents_ = 0;
+    std::uint64_t typesAdded_ = 0;
+    std::uint64_t formatBytesAdded_ = 0;
 
     static constexpr std::size_t recentTaskSlots = 1 << 14;
 };

@@ -27,6 +27,25 @@ FilePages::FilePages(Container& container, const TraceBuffer& buffer, const CpuE
 }
 
 PageSource::Page FilePages::nextPage() {
+    refill();
+    if (unread_.empty()) {
+        totals_.bytesHeld -= std::exchange(block_, {}).size();
+        const bool lostItsEnd = cutShort_ || skippedDamage_;
+        cutShort_ = skippedDamage_ = false;
+        return {.followsDamage = lostItsEnd};
+    }
+    while (nextIsOutOfTime()) {
+        warnings_.add(
+            fmt::format("A page of CPU {} near byte {} has a damaged time; its events are lost.", cpu_, placeOfNext()));
+        skippedDamage_ = true;
+        unread_.remove_prefix(pageSize_);
+    }
+    const Page page{unread_.substr(0, pageSize_), placeOfNext(), std::exchange(skippedDamage_, false)};
+    unread_.remove_prefix(pageSize_);
+    return page;
+}
+
+void FilePages::refill() {
     while (unread_.empty() && offset_ < end_) {
         blockPlace_ = offset_;
         if (compressed_)
@@ -37,17 +56,27 @@ PageSource::Page FilePages::nextPage() {
         if (totals_.blockRead)
             totals_.blockRead();
     }
-    if (unread_.empty()) {
-        totals_.bytesHeld -= std::exchange(block_, {}).size();
-        const bool lostItsEnd = cutShort_ || skippedDamage_;
-        cutShort_ = skippedDamage_ = false;
-        return {.followsDamage = lostItsEnd};
-    }
-    const std::uint64_t place =
-        blockPlace_ + (compressed_ ? 0 : static_cast<std::uint64_t>(unread_.data() - block_.data()));
-    const Page page{unread_.substr(0, pageSize_), place, std::exchange(skippedDamage_, false)};
-    unread_.remove_prefix(page.bytes.size());
-    return page;
+}
+
+/// Whether the page's time is not between those of two neighbours that agree. One far in the future
+/// would hold all of its CPU's later events back until the other CPUs had ended.
+bool FilePages::nextIsOutOfTime() {
+    const auto timeAt = [this](std::size_t offset) {
+        return offset < unread_.size()
+                   ? loadInteger<std::uint64_t>(unread_.data() + offset, container_.layout.bigEndian)
+                   : 0;
+    };
+    const std::uint64_t time = timeAt(0);
+    const std::uint64_t after = timeAt(pageSize_);
+    // An unused page has no time.
+    if (time != 0 && after > lastPageTime_ && (time < lastPageTime_ || time > after))
+        return true;
+    lastPageTime_ = time == 0 ? lastPageTime_ : time;
+    return false;
+}
+
+std::uint64_t FilePages::placeOfNext() const {
+    return blockPlace_ + (compressed_ ? 0 : static_cast<std::uint64_t>(unread_.data() - block_.data()));
 }
 
 void FilePages::readPlainBlock() {

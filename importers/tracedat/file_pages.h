@@ -26,6 +26,9 @@ private:
         std::uint32_t size = 0;
     };
 
+    void refill();
+    bool nextIsOutOfTime();
+    std::uint64_t placeOfNext() const;
     void readPlainBlock();
     void readChunk();
     std::optional<Chunk> chunkAt(std::uint64_t offset, std::string_view bytes) const;
@@ -43,6 +46,7 @@ private:
     std::uint64_t offset_;
     std::uint64_t end_;
     std::uint64_t blockPlace_ = 0;
+    std::uint64_t lastPageTime_ = 0;
     std::vector<char> block_;
     std::string_view unread_;
 };

@@ -58,7 +58,7 @@ void readUname(const std::string& text, SourceInfo& info) {
 /// One option names an instance, and those after it each hold one of its CPUs' counters.
 void readCpuStatistics(const std::string& text, Container& container) {
     if (constexpr std::string_view heading = "\nBuffer: "; text.starts_with(heading)) {
-        limits::cpus.enforce(container.file.name(), container.statistics.size());
+        limits::instances.enforce(container.file.name(), container.statistics.size());
         container.statistics.push_back({text.substr(heading.size(), text.find('\n', 1) - heading.size())});
         return;
     }

@@ -1,5 +1,6 @@
 #include "importers/tracedat/read_trace_dat.h"
 
+#include "importers/limits.h"
 #include "importers/tracedat/file_pages.h"
 #include "importers/tracefs/noted_log.h"
 #include "model/events/errors.h"
@@ -76,6 +77,8 @@ SourceInfo readEvents(Container& container, BatchBuilder& out) {
 
     PageTotals totals;
     totals.blockRead = [&] {
+        limits::eventFormats.enforce(container.file.name(), catalog.typesAdded());
+        limits::sectionBytes.enforce(container.file.name(), catalog.formatBytesAdded());
         out.setProgress(
             std::min(1.0, static_cast<double>(totals.bytesRead) / static_cast<double>(container.file.size())));
     };

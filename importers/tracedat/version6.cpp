@@ -26,7 +26,7 @@ Version6Options readVersion6Options(ByteReader& reader, Container& container) {
             options.instances.push_back({option.number<std::uint64_t>(), option.name()});
         else
             readOption(id, std::move(option), container);
-        limits::cpus.enforce(container.file.name(), options.instances.size());
+        limits::instances.enforce(container.file.name(), options.instances.size());
     }
     return options;
 }

@@ -48,7 +48,7 @@ public:
                 readStrayOptions(offset);
             else if (isMetadata(header.id))
                 readMetadata(header.id, offset);
-            limits::cpus.enforce(container_.file.name(), buffers.size());
+            limits::instances.enforce(container_.file.name(), buffers.size());
             if (header.size > fileSize - header.start || (header.size == 0 && header.id != PartId::Buffer))
                 break;
             offset = header.start + header.size;

@@ -17,6 +17,15 @@ extern "C" {
 namespace rdmascope {
 namespace {
 
+/// A kernel has a few hundred thousand symbols, and libtraceevent spends far more memory on one than its line takes.
+std::string_view plausibleLines(std::string_view text) {
+    constexpr int mostLines = 1'000'000;
+    std::size_t end = 0;
+    for (int line = 0; line < mostLines && end < text.size(); ++line)
+        end = std::min(text.find('\n', end), text.size()) + 1;
+    return text.substr(0, end);
+}
+
 std::string printValue(const EventType& type, const FieldLayout& layout, std::string_view payload) {
     const Field field(type, {layout.name});
     const std::string_view bytes = field.bytes(payload);
@@ -60,7 +69,7 @@ bool printsSymbols(const tep_event& event) {
 EventPrinter::EventPrinter(const PrintContext& context)
     : context_{context.bigEndian, context.longSize == 4 ? 4 : 8, context.kernelSymbols},
       tep_(context_.bigEndian, context_.longSize), record_(PrintGuard::longestRecord + PrintGuard::padding) {
-    addPrintkFormats(context.printkFormats);
+    addPrintkFormats(plausibleLines(context.printkFormats));
 }
 
 std::string EventPrinter::print(const EventType& type, std::string_view payload) {
@@ -113,7 +122,7 @@ EventPrinter::Format EventPrinter::parse(const EventType& type) {
     if (!widths || ((event->flags & TEP_EVENT_FL_ISBPRINT) && std::exchange(hasBinaryPrintk_, true)))
         return {};
     if (!context_.kernelSymbols.empty() && printsSymbols(*event))
-        tep_parse_kallsyms(tep_.get(), std::exchange(context_.kernelSymbols, {}).c_str());
+        tep_parse_kallsyms(tep_.get(), std::string(plausibleLines(std::exchange(context_.kernelSymbols, {}))).c_str());
     return {event, std::make_unique<PrintGuard>(context_, *parts, *event, std::move(*widths))};
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <string>
+#include <utility>
 
 namespace rdmascope {
 namespace {
@@ -102,19 +103,22 @@ private:
         return isNonzero || text.starts_with("REC->");
     }
 
-    bool expression(int depth) {
+    bool expression(int depth, bool followsColon = false) {
         std::optional<bool> dividendVaries;
         do {
             const std::string_view start = rest_;
             const int fieldsBefore = fieldsUsed_;
             if (!operand(++depth))
                 return false;
-            if (dividendVaries &&
-                (inConstant_ || !(*dividendVaries || isSafeDivisor(start.substr(0, start.size() - rest_.size())))))
+            const std::string_view term = start.substr(0, start.size() - rest_.size());
+            if (dividendVaries && (inConstant_ || !(*dividendVaries || isSafeDivisor(term))))
+                return false;
+            // The library follows a null pointer in `a ? b : c[0]`.
+            if (std::exchange(followsColon, false) && term.ends_with(']'))
                 return false;
             dividendVaries = nextDivides() ? std::optional(fieldsUsed_ > fieldsBefore) : std::nullopt;
         } while (binaryOperator());
-        return !take("?") || (expression(depth) && take(":") && expression(depth));
+        return !take("?") || (expression(depth) && take(":") && expression(depth, true));
     }
 
     /// The library follows a null pointer for some fields that do not exist.
@@ -135,19 +139,20 @@ private:
         if (nextIs("'"))
             return quoted("'");
         if (take("(REC)->"))
-            return fieldName() && subscript(depth);
+            return fieldName() && subscript();
         if (take("("))
-            return afterParenthesis(depth + 1) && subscript(depth);
+            return afterParenthesis(depth + 1);
         const std::string_view name = word();
         if (name == "REC")
-            return take("->") && fieldValue() && subscript(depth);
+            return take("->") && fieldValue() && subscript();
         return !name.empty() &&
-               (take("(") ? arguments(name, depth + 1) && take(")") && subscript(depth) : !isReserved(name));
+               (take("(") ? arguments(name, depth + 1) && take(")") && subscript() : !isReserved(name));
     }
 
     static bool isReserved(std::string_view name) { return name == "REC" || name == "sizeof"; }
 
-    bool subscript(int depth) { return !take("[") || (expression(depth + 1) && take("]")); }
+    /// It does so too for some longer indexes, and for a second one.
+    bool subscript() { return !take("[") || ((take("REC->") ? fieldName() : !word().empty()) && take("]")); }
 
     /// Words, then perhaps a star, up to the closing parenthesis.
     bool typeName() {
@@ -165,7 +170,7 @@ private:
 
     bool afterParenthesis(int depth) {
         if (!typeName())
-            return expression(depth) && take(")");
+            return expression(depth) && take(")") && subscript();
         const bool isCast = nextIs("(") || nextIs("\"") || nextIs("'") || nextIs("~") ||
                             (!rest_.empty() && isWordCharacter(rest_.front()));
         return !isCast || operand(depth);

@@ -170,6 +170,16 @@ TEST(TraceDatDamage, ARecordThatDoesNotFitItsFormatIsCounted) {
     EXPECT_THAT(readRecording(bytes).info.warnings, testing::ElementsAre(testing::EndsWith("in doubt: 1.")));
 }
 
+TEST(TraceDatDamage, APageFromTheFutureDoesNotHoldItsCpuBack) {
+    const ConstructedDat dat = busyDat(6, "none");
+    std::string bytes = dat.bytes();
+    bytes[bytes.size() - 3 * dat.pageSize + 5] = 1;
+    const Recording part = readRecording(bytes);
+    EXPECT_EQ(part.events.size(), (cpuCount * pagesPerCpu - 1) * ticksPerPage);
+    EXPECT_TRUE(std::ranges::is_sorted(part.events, {}, &Recording::Entry::time));
+    expectEveryLossInAGap(readRecording(dat.bytes()), part);
+}
+
 TEST(TraceDatLimits, EachIsRefusedByName) {
     const auto refusedFor = [](const std::string& bytes, const std::string& limit) {
         EXPECT_THAT([&] { readRecording(bytes); },
@@ -180,6 +190,9 @@ TEST(TraceDatLimits, EachIsRefusedByName) {
     refusedFor(std::string(bytes).replace(bytes.find("options  ") - 4, 4, dat.number(1'000'000, 4)), "CPUs");
     refusedFor(std::string(bytes).replace(bytes.find("name: tick") - 12, 4, dat.number(70'000, 4)), "event formats");
     refusedFor(std::string(bytes).replace(14, 4, dat.number(1 << 30, 4)), "page size");
+
+    refusedFor(ConstructedDat{.options = std::vector(300, ConstructedDat::Option{2, "\nBuffer: one more\n"})}.bytes(),
+               "tracing instances");
 
     std::string packed = busyDat(7, "zstd").bytes();
     refusedFor(packed.replace(packed.find("\x28\xb5\x2f\xfd") - 4, 4, dat.number(3'000'000'000, 4)), "section size");
