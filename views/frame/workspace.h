@@ -66,9 +66,6 @@ public:
     void setRange(TimeRange range);
     /// For a wheel or a drag: calls in quick succession are one step of the history.
     void adjustRange(TimeRange range);
-    /// Keeps the range on the end of a growing case, until anything else changes the range. None stops that.
-    void followNewest(std::optional<Duration> span);
-    std::optional<Duration> followedSpan() const { return followedSpan_; }
 
     const Filter& filter() const { return place_.filter; }
     void setFilter(const Filter& filter);
@@ -123,7 +120,6 @@ private:
     void liftWhatHides(Place& place);
     void findRelatives();
     void adoptSnapshot();
-    Changes slideRange();
 
     Theme& theme_;
     QSettings& settings_;
@@ -135,7 +131,6 @@ private:
     Place place_;
     std::vector<Place> past_;
     std::vector<Place> future_;
-    std::optional<Duration> followedSpan_;
     Gesture gesture_ = Gesture::None;
     QElapsedTimer sinceGesture_;
     std::vector<ObjectRef> relatives_;
