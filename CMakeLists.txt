@@ -31,6 +31,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(SQLite3 REQUIRED)
@@ -49,6 +50,7 @@ set(RDMASCOPE_STANDARD_HEADERS <algorithm> <array> <chrono> <deque> <functional>
 add_subdirectory(model)
 add_subdirectory(importers)
 add_subdirectory(app/record)
+add_subdirectory(app)
 
 if(RDMASCOPE_WINDOW)
     find_package(Qt6 6.2 REQUIRED COMPONENTS DBus PrintSupport Svg Widgets)

@@ -5,6 +5,10 @@ find_package(rapidcheck REQUIRED)
 add_compile_options(-O0)
 add_compile_definitions(RDMASCOPE_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(rdmascope_test_support STATIC ${support_sources})
+target_link_libraries(rdmascope_test_support PUBLIC rdmascope_import PRIVATE PkgConfig::zstd)
+
 # One program for all the tests under a folder.
 function(add_test_program folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -19,5 +23,5 @@ function(add_test_program folder)
 endfunction()
 
 add_test_program(importers rdmascope_importers GTest::gtest_main PkgConfig::traceevent PkgConfig::zstd ZLIB::ZLIB PkgConfig::archive)
-add_test_program(model rdmascope_model rdmascope_importers GTest::gtest_main nlohmann_json::nlohmann_json)
+add_test_program(model rdmascope_test_support GTest::gtest_main nlohmann_json::nlohmann_json)
 add_subdirectory(record)

@@ -15,6 +15,10 @@ public:
     /// An offset, in nanoseconds, aligns the source by hand.
     Key<Source> addSource(std::string_view path, Number offset = {});
     void add(Key<Source> source, EventBatch batch);
+    /// For lines whose text is no longer known.
+    void countSkippedLines(Key<Source> source, std::int64_t count) {
+        tables_.writer<Source>()[source].skippedLines += count;
+    }
     /// Says that the source has no more events.
     void endSource(Key<Source> source, const SourceInfo& info);
 

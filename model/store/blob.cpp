@@ -2,10 +2,7 @@
 
 #include "model/events/errors.h"
 
-#include <cstring>
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 #include <zstd.h>
 
 namespace rdmascope {
@@ -55,45 +52,14 @@ std::string compressed(std::string_view bytes) {
     return out;
 }
 
-BlobSpool::BlobSpool() {
-    // /var/tmp comes before /tmp, which is often held in memory.
-    const char* chosen = std::getenv("TMPDIR");
-    for (const char* folder : {chosen && *chosen ? chosen : "/var/tmp", "/tmp"}) {
-        folder_ = folder;
-        std::string path = folder_ + "/rdmascope-XXXXXX";
-        descriptor_ = mkostemp(path.data(), O_CLOEXEC);
-        if (descriptor_ >= 0) {
-            unlink(path.c_str());
-            return;
-        }
-    }
-    throw FileError(fmt::format("Cannot make a temporary file in {}: {}.", folder_, std::strerror(errno)));
-}
-
-BlobSpool::~BlobSpool() {
-    close(descriptor_);
-}
-
 std::int64_t BlobSpool::append(std::string_view bytes) {
     const std::int64_t start = size_.fetch_add(std::ssize(bytes));
-    for (std::int64_t at = start; !bytes.empty();) {
-        const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), at);
-        if (written < 0 && errno == EINTR)
-            continue;
-        if (written <= 0)
-            throw FileError(fmt::format("Cannot write a temporary file in {}: {}. Set TMPDIR to use another folder.",
-                                        folder_, std::strerror(errno)));
-        bytes.remove_prefix(static_cast<std::size_t>(written));
-        at += written;
-    }
+    file_.write(start, bytes);
     return start;
 }
 
 std::string BlobSpool::read(std::int64_t id, std::size_t offset, std::size_t length) const {
-    std::string bytes(length, '\0');
-    if (pread(descriptor_, bytes.data(), length, id + static_cast<std::int64_t>(offset)) != std::ssize(bytes))
-        throw FileError(fmt::format("Cannot read a temporary file in {}: {}.", folder_, std::strerror(errno)));
-    return bytes;
+    return file_.read(id + static_cast<std::int64_t>(offset), length);
 }
 
 Blob keepBlob(std::string bytes, const std::shared_ptr<BlobSpool>& spool) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/store/scratch_file.h"
+
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -31,18 +33,16 @@ struct Blob {
 void compressInto(std::string& out, std::string_view bytes);
 std::string compressed(std::string_view bytes);
 
-/// A temporary file without a name, so that a killed import leaves nothing behind. Safe from several threads.
+/// Holds blobs until their case is saved. Safe from several threads.
 class BlobSpool : public BlobSource {
 public:
-    BlobSpool();
-    ~BlobSpool() override;
+    BlobSpool() { file_.dropName(); }
 
     std::int64_t append(std::string_view bytes);
     std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override;
 
 private:
-    std::string folder_;
-    int descriptor_ = -1;
+    ScratchFile file_;
     std::atomic<std::int64_t> size_ = 0;
 };
 

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/commands/command_line.h"
+
+// Each is in the file named after its command.
+namespace rdmascope {
+
+void addImportCommand(CommandLine& commandLine);
+void addQueryCommand(CommandLine& commandLine);
+void addCacheCommand(CommandLine& commandLine);
+
+} // namespace rdmascope

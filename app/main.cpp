@@ -1,0 +1,10 @@
+#include "app/commands/commands.h"
+
+int main(int argc, char** argv) {
+    using namespace rdmascope;
+    CommandLine commandLine;
+    addImportCommand(commandLine);
+    addQueryCommand(commandLine);
+    addCacheCommand(commandLine);
+    return commandLine.run(argc, argv);
+}

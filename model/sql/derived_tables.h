@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/store/case.h"
+
+namespace rdmascope {
+
+/// A view whose rows follow from other tables. They are not stored, but worked out when a query first reads them.
+struct DerivedTable {
+    const TableSchema* schema;
+    StoredTable (*derive)(const Case&, const std::stop_token&);
+};
+
+std::span<const DerivedTable> derivedTables();
+
+} // namespace rdmascope

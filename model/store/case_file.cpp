@@ -1,0 +1,179 @@
+#include "model/store/case_file.h"
+
+#include "model/store/block_index.h"
+#include "model/store/sqlite.h"
+
+#include <filesystem>
+#include <fmt/format.h>
+#include <sqlite3.h>
+
+namespace rdmascope {
+namespace {
+
+constexpr std::int64_t applicationId = 0x52444d41; // "RDMA"
+/// Covers the container and the tables of source_rows.h, whose rows may gain members only at their end.
+constexpr std::int64_t formatVersion = 1;
+/// Raise it when a tracker or a pass gives other results for the same events.
+constexpr int analysisVersion = 1;
+
+/// Differs whenever stored results may not be what this program would work out.
+std::string analysisFingerprint() {
+    std::string fingerprint = std::to_string(analysisVersion);
+    for (const TableSchema* schema : allTables()) {
+        fingerprint += fmt::format(" {}:", schema->name);
+        for (const ColumnType& type : schema->cellTypes)
+            fingerprint += type.labels.empty() ? std::string(1, "ntkse"[static_cast<int>(type.kind)])
+                                               : fmt::format("e{}", type.labels.size());
+    }
+    return fingerprint;
+}
+
+bool holdsInput(const TableSchema* schema) {
+    const auto inputs = {&Source::schema(),         &EventRow::schema(),      &EventTypeRow::schema(), &Gap::schema(),
+                         &SkippedLineRow::schema(), &SourceWarning::schema(), &EnabledEvent::schema()};
+    return std::ranges::find(inputs, schema) != inputs.end();
+}
+
+/// With `immutable`, SQLite takes no lock and makes no file beside the database.
+std::string immutableUri(const std::string& path) {
+    std::string uri = "file:";
+    for (const char c : std::filesystem::absolute(path).string())
+        uri += c == '/' ? "/" : fmt::format("%{:02x}", static_cast<unsigned char>(c));
+    return uri + "?immutable=1";
+}
+
+class CaseFileBlobs : public BlobSource {
+public:
+    CaseFileBlobs(const std::string& path, std::string name)
+        : name_(std::move(name)), database_(immutableUri(path), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI) {
+        // The file may be a stranger's, so nothing in its schema is allowed to run.
+        sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
+        for (const int feature :
+             {SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_TRUSTED_SCHEMA})
+            sqlite3_db_config(database_.get(), feature, 0, nullptr);
+        sqlite3_drop_modules(database_.get(), nullptr);
+        constexpr int longestValue = 1 << 29;
+        sqlite3_limit(database_.get(), SQLITE_LIMIT_LENGTH, longestValue);
+        database_.execute("PRAGMA cell_size_check = ON");
+    }
+
+    const Database& database() const { return database_; }
+    std::string name() const override { return name_; }
+
+    std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override {
+        const std::lock_guard lock(mutex_);
+        sqlite3_blob* opened = nullptr;
+        sqlite3_blob_open(database_.get(), "main", "blobs", "data", id, 0, &opened);
+        const std::unique_ptr<sqlite3_blob, int (*)(sqlite3_blob*)> blob(opened, sqlite3_blob_close);
+        if (blob && offset + length <= static_cast<std::size_t>(sqlite3_blob_bytes(opened))) {
+            std::string bytes(length, '\0');
+            if (sqlite3_blob_read(opened, bytes.data(), static_cast<int>(length), static_cast<int>(offset)) ==
+                SQLITE_OK)
+                return bytes;
+        }
+        throw FileError(fmt::format("{} is damaged: block {} cannot be read.", name_, id));
+    }
+
+private:
+    std::string name_;
+    Database database_;
+    mutable std::mutex mutex_;
+};
+
+std::int64_t pragmaOf(const Database& database, std::string_view name) {
+    const std::string sql = fmt::format("PRAGMA {}", name);
+    Statement query(database, sql);
+    return query.step() ? query.integer(0) : 0;
+}
+
+void checkFormat(const Database& database, const std::string& name) {
+    if (pragmaOf(database, "application_id") != applicationId)
+        throw FileError(fmt::format("{} is a SQLite database, but not a .rdmadb.", name));
+    if (const std::int64_t version = pragmaOf(database, "user_version"); version > formatVersion)
+        throw FileError(fmt::format("{} has format version {}, and this rdmascope reads up to {}: use a newer release.",
+                                    name, version, formatVersion));
+}
+
+/// The file's named parts. Their list is stored with a checksum, so that damage cannot drop a part unseen.
+std::map<std::string, Blob> partsOf(const std::shared_ptr<CaseFileBlobs>& file) {
+    Statement size(file->database(), "SELECT length(data) FROM blobs WHERE id = 0");
+    if (!size.step())
+        throw std::out_of_range("its list of parts is missing");
+    const TextPool list = decodeTexts(Blob{file, 0, static_cast<std::size_t>(size.integer(0))}.expand());
+    std::map<std::string, Blob> parts;
+    for (std::int64_t key = 1; key <= list.size(); ++key) {
+        const std::string entry(list[Text(key)]);
+        const std::size_t sizeAt = entry.find(' ') + 1;
+        parts[entry.substr(entry.find(' ', sizeAt) + 1)] = {file, std::stoll(entry), std::stoull(entry.substr(sizeAt))};
+    }
+    return parts;
+}
+
+OpenedCase readParts(const std::shared_ptr<CaseFileBlobs>& file) {
+    std::map<std::string, Blob> parts = partsOf(file);
+    OpenedCase opened{{}, parts["analysis"].expand() == analysisFingerprint()};
+    opened.trace.setTexts(decodeTexts(parts["texts"].expand()));
+    std::map<const TableSchema*, StoredTable> tables;
+    for (const auto& [name, blob] : parts) {
+        const std::string item = name.substr(name.find('/') + 1);
+        if (name.starts_with("attachment/"))
+            opened.trace.setAttachment(item, blob);
+        else if (const TableSchema* schema = tableNamed(item);
+                 name.starts_with("table/") && schema && (opened.isCurrent || holdsInput(schema)))
+            tables[schema] = decodeBlockIndex(blob.expand(), *schema, file);
+    }
+    for (const auto& [schema, table] : tables)
+        checkReferences(opened.trace, *schema, table, tables);
+    for (auto& [schema, table] : tables)
+        opened.trace.setTable(*schema, std::move(table));
+    return opened;
+}
+
+} // namespace
+
+bool looksLikeCaseFile(std::string_view head) {
+    return head.starts_with(std::string_view("SQLite format 3\0", 16));
+}
+
+void writeCaseFile(const Case& trace, OutputFile& out, const std::stop_token& stop) {
+    writeDatabase(out, [&](const Database& database) {
+        database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};"
+                                     "CREATE TABLE blobs(id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
+                                     applicationId, formatVersion));
+        Statement insert(database, "INSERT INTO blobs VALUES(?, ?)");
+        std::int64_t blobs = 0;
+        const auto store = [&](const std::string& bytes) {
+            throwIfStopped(stop);
+            insert.bind(1, ++blobs).bindBlob(2, bytes).step();
+            return blobs;
+        };
+        TextPool parts;
+        const auto addPart = [&](const std::string& name, const std::string& bytes) {
+            parts.intern(fmt::format("{} {} {}", store(bytes), bytes.size(), name));
+        };
+        addPart("analysis", compressed(trace.isComplete() ? analysisFingerprint() : "incomplete"));
+        addPart("texts", compressed(encodeTexts(trace.texts())));
+        for (const auto& [name, blob] : trace.attachments())
+            addPart("attachment/" + name, blob.bytes());
+        for (const TableSchema* schema : allTables())
+            addPart(fmt::format("table/{}", schema->name),
+                    compressed(
+                        encodeBlockIndex(trace.table(*schema), [&](const Blob& blob) { return store(blob.bytes()); })));
+        const std::string list = compressed(encodeTexts(parts));
+        insert.bind(1, std::int64_t{0}).bindBlob(2, list).step();
+    });
+}
+
+OpenedCase openCaseFile(const std::string& path, const std::string& name) {
+    try {
+        const auto file = std::make_shared<CaseFileBlobs>(path, name);
+        checkFormat(file->database(), name);
+        return readParts(file);
+    } catch (const SqlError& error) {
+        throw FileError(fmt::format("{} is damaged: {}.", name, error.what()));
+    } catch (const std::logic_error& error) {
+        throw FileError(fmt::format("{} is damaged: {}.", name, error.what()));
+    }
+}
+
+} // namespace rdmascope

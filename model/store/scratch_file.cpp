@@ -1,0 +1,62 @@
+#include "model/store/scratch_file.h"
+
+#include "model/events/errors.h"
+
+#include <cstring>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+namespace rdmascope {
+
+ScratchFile::ScratchFile() {
+    // /var/tmp comes before /tmp, which is often held in memory.
+    const char* chosen = std::getenv("TMPDIR");
+    for (const char* folder : {chosen && *chosen ? chosen : "/var/tmp", "/tmp"}) {
+        folder_ = folder;
+        path_ = folder_ + "/rdmascope-XXXXXX";
+        descriptor_ = mkostemp(path_.data(), O_CLOEXEC);
+        if (descriptor_ >= 0)
+            return;
+    }
+    fail(std::strerror(errno));
+}
+
+ScratchFile::~ScratchFile() {
+    dropName();
+    close(descriptor_);
+}
+
+void ScratchFile::dropName() {
+    if (!path_.empty())
+        unlink(path_.c_str());
+    path_.clear();
+}
+
+void ScratchFile::fail(std::string_view cause) const {
+    throw FileError(
+        fmt::format("Cannot use a temporary file in {}: {}. Set TMPDIR to use another folder.", folder_, cause));
+}
+
+void ScratchFile::write(std::int64_t offset, std::string_view bytes) const {
+    while (!bytes.empty()) {
+        const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+        if (written < 0 && errno == EINTR)
+            continue;
+        if (written < 0)
+            fail(std::strerror(errno));
+        bytes.remove_prefix(static_cast<std::size_t>(written));
+        offset += written;
+    }
+}
+
+std::string ScratchFile::read(std::int64_t offset, std::size_t length) const {
+    std::string bytes(length, '\0');
+    const ssize_t got = pread(descriptor_, bytes.data(), length, offset);
+    if (got < 0)
+        fail(std::strerror(errno));
+    bytes.resize(static_cast<std::size_t>(got));
+    return bytes;
+}
+
+} // namespace rdmascope

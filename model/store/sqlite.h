@@ -1,0 +1,61 @@
+#pragma once
+
+#include "model/store/output_file.h"
+#include "model/store/schema.h"
+#include "model/store/scratch_file.h"
+
+#include <memory>
+#include <stdexcept>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace rdmascope {
+
+/// Carries SQLite's own message.
+class SqlError : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+class Database {
+public:
+    /// The flags are those of sqlite3_open_v2.
+    Database(const std::string& path, int flags);
+
+    sqlite3* get() const { return handle_.get(); }
+    void execute(const std::string& sql) const;
+
+private:
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+class Statement {
+public:
+    /// Prepares the first statement in `sql`; rest() is what follows it.
+    Statement(const Database& database, std::string_view sql);
+
+    /// Null if the text held only space and comments.
+    sqlite3_stmt* get() const { return handle_.get(); }
+    std::string_view rest() const { return rest_; }
+
+    /// Parameters count from 1, columns from 0.
+    Statement& bind(int parameter, const SqlValue& value);
+    /// The bytes must last until the next step.
+    Statement& bindBlob(int parameter, std::string_view bytes);
+    /// Whether there is a row. After the last one, the statement can be bound and run again.
+    bool step();
+    SqlValue value(int column) const;
+    std::int64_t integer(int column) const;
+    std::string text(int column) const;
+
+private:
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+    std::string_view rest_;
+};
+
+/// Builds a new SQLite file in one transaction and gives its bytes to `out`, without committing that.
+/// SQLite's errors become FileErrors.
+void writeDatabase(OutputFile& out, const std::function<void(const Database&)>& fill);
+
+} // namespace rdmascope
