@@ -102,7 +102,7 @@ constexpr DialectRow hfi1Dialect[] = {
     {"hfi1_qp_send_completion", {L::Retirement}},
     {"rvt_qp_send_completion", {L::Retirement}},
     {"rvt_cq_enter", {L::Completion}},
-    {"rvt_cq_poll", {L::Completion}},
+    {"rvt_cq_poll", {L::Poll}},
 };
 
 } // namespace
@@ -126,7 +126,7 @@ std::optional<Hfi1Event> hfi1EventNamed(std::string_view name) {
     return std::nullopt;
 }
 
-Hfi1Type::Hfi1Type(const Hfi1Event& event, const EventType& type) : Hfi1Event(event), name(type.name) {
+Hfi1Type::Hfi1Type(const Hfi1Event& event, const EventType& type) : Hfi1Event(event) {
     const auto field = [&](std::string_view fieldName) { return resolveField(layout, type, fieldName); };
     const bool isFlow = layout == L::Flow;
     device = field("dev");

@@ -34,7 +34,6 @@ std::optional<Hfi1Event> hfi1EventNamed(std::string_view name);
 struct Hfi1Type : Hfi1Event {
     Hfi1Type(const Hfi1Event& event, const EventType& type);
 
-    std::string_view name;
     Field device, qpn, opcode, state, psn, lastPsn, expectedPsn, sendPsn, difference;
     Field curSeg, compSeg, ackSeg, totalSegs;
     Field slot, hardwareFlow, generation, firstKdeth, lastKdeth, nextKdeth, grantPsn, firstIb, lastIb, length, sent;

@@ -164,7 +164,8 @@ std::span<const Hfi1Field> fieldsOf(Hfi1Layout layout) {
     case QpRemoved: return layouts::qpRemoved;
     case Post: return layouts::post;
     case Retirement: return layouts::retirement;
-    case Completion: return layouts::completion;
+    case Completion:
+    case Poll: return layouts::completion;
     }
     return {};
 }

@@ -39,6 +39,7 @@ enum class Hfi1Layout {
     Post,
     Retirement,
     Completion,
+    Poll,
 };
 
 constexpr bool isTidSystem(Hfi1Layout layout) {

@@ -4,8 +4,6 @@
 #include "model/hfi1/qp_tracker.h"
 #include "model/hfi1/unused_tid.h"
 
-#include <charconv>
-
 namespace rdmascope {
 namespace {
 
@@ -38,15 +36,13 @@ private:
     QpTracker* findUnlocated(const Hfi1Type& type, const TrackedEvent& event, std::int64_t qpn);
     void onRdmavt(const Hfi1Type& type, const TrackedEvent& event, std::int64_t qpn);
     void onFlaggedMessage(const Hfi1Type& type, const TrackedEvent& event);
-    void onLogLine(const TrackedEvent& event);
     Key<TidFault> addFault(TidFaultKind kind, const TrackedEvent& event, Number qpn, Number code = {});
     Cpu& cpuOf(const TrackedEvent& event) { return cpus_[static_cast<std::size_t>(event.cpu) % cpuSlots]; }
     void finishQps();
 
     TidContext context_;
     DeviceNames devices_;
-    /// By type id. Null for the lines of a log.
-    std::vector<std::unique_ptr<Hfi1Type>> types_;
+    std::vector<std::unique_ptr<Hfi1Type>> types_; ///< By type id.
     std::unordered_map<std::int64_t, std::vector<std::unique_ptr<QpTracker>>> qps_;
     /// The PCI address of each RDMA device, learnt from the posts of TID requests.
     std::map<Text, Text> addresses_;
@@ -57,21 +53,16 @@ private:
 
 bool TidTracker::wants(TypeId id, const EventType& type) {
     const std::optional<Hfi1Event> event = hfi1EventNamed(type.name);
-    const bool isLog = type.encoding == Encoding::Log;
-    if (!isLog && (!event || event->layout == Hfi1Layout::Retirement || type.name == "rvt_cq_poll"))
+    if (!event || event->layout == Hfi1Layout::Retirement || event->layout == Hfi1Layout::Poll)
         return false;
     types_.resize(static_cast<std::size_t>(id) + 1);
-    if (!isLog) {
-        types_.back() = std::make_unique<Hfi1Type>(*event, type);
-        cpus_.resize(cpuSlots);
-    }
+    types_.back() = std::make_unique<Hfi1Type>(*event, type);
+    cpus_.resize(cpuSlots);
     return true;
 }
 
 void TidTracker::onEvent(const TrackedEvent& event) {
     const Hfi1Type* type = types_[static_cast<std::size_t>(event.type)].get();
-    if (!type)
-        return onLogLine(event);
     if (type->layout == Hfi1Layout::Message && type->action == TidAction::Flagged)
         return onFlaggedMessage(*type, event);
     const Number qpn = type->qpn.number(event.payload);
@@ -172,16 +163,6 @@ void TidTracker::onFlaggedMessage(const Hfi1Type& type, const TrackedEvent& even
     }
     ++context_.faults[damage_].count;
     context_.faults[damage_].until = event.time;
-}
-
-void TidTracker::onLogLine(const TrackedEvent& event) {
-    constexpr std::string_view opening = "[QP";
-    const std::size_t end = event.payload.find("] hfi1_tid_timeout");
-    const std::size_t start = end == std::string_view::npos ? end : event.payload.rfind(opening, end);
-    std::uint32_t qpn = 0;
-    if (start != std::string_view::npos &&
-        std::from_chars(&event.payload[start + opening.size()], &event.payload[end], qpn).ptr == &event.payload[end])
-        addFault(TidFaultKind::ResponderTimeout, event, qpn);
 }
 
 Key<TidFault> TidTracker::addFault(TidFaultKind kind, const TrackedEvent& event, Number qpn, Number code) {

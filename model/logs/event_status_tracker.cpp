@@ -25,6 +25,7 @@ constexpr FieldSpec qpEvent{"event", " (%d)"};
 constexpr StatusEvent statusEvents[] = {
     {"xprtrdma_wc_", "xprtrdma", StatusKind::WcStatus, completionStatus, vendorCode},
     {"svcrdma_wc_", "svcrdma", StatusKind::WcStatus, completionStatus, vendorCode},
+    {"rvt_cq_enter", "rdmavt", StatusKind::WcStatus, {"status", "status %d"}, {}, {"qpn", "qpn %x"}},
     {"cm_event_handler", "rdma_cm", StatusKind::CmEvent, cmEvent, cmStatus},
     {"cm_event_done", "rdma_cm", StatusKind::CmEvent, {"event"}},
     {"xprtrdma_conn_upcall", "xprtrdma", StatusKind::CmEvent, cmEvent, cmStatus},

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/hfi1/rows.h"
+
+namespace rdmascope {
+
+/// One timed line of what happened.
+struct FaultLine {
+    Time time; ///< On its source's own clock.
+    Key<EventRow> event;
+    std::string text;
+};
+
+/// A fault as the findings, the details and the hfi1 view tell it.
+struct FaultWords {
+    std::string name;  ///< "lost packet", for a table's cell.
+    std::string title; ///< "TID READ lost a packet on QP 0x30"
+    std::string explanation;
+    std::string advice;
+    std::vector<FaultLine> story;
+};
+
+FaultWords faultInWords(const Case& trace, const TidFault& fault);
+std::string_view faultName(TidFaultKind kind);
+/// Whether it ended its QP.
+bool isFatal(TidFaultKind kind);
+
+} // namespace rdmascope
