@@ -1,13 +1,16 @@
 #include "model/analysis/passes.h"
 
 #include "model/figures/figures.h"
+#include "model/findings/diagnosis.h"
 #include "model/logs/link_failures.h"
 
 namespace rdmascope {
 namespace {
 
 /// These can run again, and do when a clock's offset changes.
-void runClockPasses([[maybe_unused]] Case& trace, [[maybe_unused]] const std::stop_token& stop) {}
+void runClockPasses(Case& trace, const std::stop_token& stop) {
+    storeFindings(trace, stop);
+}
 
 } // namespace
 

@@ -1,4 +1,5 @@
 #include "model/figures/figures.h"
+#include "model/findings/rows.h"
 #include "model/hfi1/rows.h"
 #include "model/logs/rows.h"
 #include "model/rpcrdma/rows.h"
@@ -43,6 +44,9 @@ std::span<const TableSchema* const> allTables() {
         &ProcedureFigures::schema(),
         &WrCount::schema(),
         &MrCount::schema(),
+        &Finding::schema(),
+        &FindingLink::schema(),
+        &StoryLine::schema(),
     };
     // clang-format on
     return tables;

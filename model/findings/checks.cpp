@@ -1,0 +1,156 @@
+#include "model/findings/checks.h"
+
+#include "model/events/format.h"
+#include "model/figures/figures.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+template <class Outcome> struct Term {
+    Outcome outcome;
+    std::string_view words;
+    bool isProblem = false;
+};
+
+constexpr Term<WrOutcome> requestTerms[] = {
+    {WrOutcome::Completed, "completed"},
+    {WrOutcome::Unsignaled, "unsignaled"},
+    {WrOutcome::Chained, "chained"},
+    {WrOutcome::PostedBeforeTrace, "posted before the trace"},
+    {WrOutcome::StillPosted, "still posted"},
+    {WrOutcome::Flushed, "flushed"},
+    {WrOutcome::TornDown, "torn down"},
+    {WrOutcome::LostInGap, "lost in a gap"},
+    {WrOutcome::NotRecorded, "with one end not recorded"},
+    {WrOutcome::Failed, "failed", true},
+    {WrOutcome::PostFailed, "not accepted", true},
+    {WrOutcome::Missing, "missing", true},
+};
+
+constexpr Term<MrOutcome> mrTerms[] = {
+    {MrOutcome::Released, "released"},
+    {MrOutcome::Recycled, "recycled"},
+    {MrOutcome::MappedBeforeTrace, "mapped before the trace"},
+    {MrOutcome::StillMapped, "still mapped"},
+    {MrOutcome::LostInGap, "lost in a gap"},
+    {MrOutcome::NotRecorded, "with one end not recorded"},
+    {MrOutcome::DoubleMapped, "mapped twice", true},
+    {MrOutcome::NeverInvalidated, "never invalidated", true},
+    {MrOutcome::Leaked, "leaked", true},
+};
+
+/// Fills in the counts, the total and the result. The last term is listed even at 0.
+template <class Outcome, std::size_t size>
+void addUp(Check& check, const TableSchema& table, const Term<Outcome> (&terms)[size],
+           std::map<Outcome, std::int64_t>& counts, std::string_view events) {
+    std::int64_t total = 0;
+    for (const Term<Outcome>& term : terms) {
+        const std::int64_t count = counts[term.outcome];
+        total += count;
+        if (count > 0 || &term == &terms[size - 1])
+            check.counts.push_back({count, std::string(term.words), term.isProblem, &table, label(term.outcome)});
+    }
+    if (total == 0) {
+        check.counts.clear();
+        check.note = fmt::format("The trace has none; they need {}.", events);
+        return;
+    }
+    check.total = total;
+    if (std::ranges::any_of(check.counts, [](const CheckCount& term) { return term.isProblem && term.count > 0; }))
+        check.result = CheckResult::Failed;
+    else if (counts[Outcome::NotRecorded] * 2 > total)
+        check.note = fmt::format("Only one end of them was recorded; both need {}.", events);
+    else
+        check.result = CheckResult::Passed;
+}
+
+Check checkRequests(const Figures& figures, Check check) {
+    std::map<WrOutcome, std::int64_t> counts;
+    for (const WrCount& row : figures.workRequests)
+        if (row.kind == check.kind && (check.side == Side::Unknown || row.side == check.side))
+            counts[row.outcome] += row.count;
+    addUp(check, WorkRequest::schema(), requestTerms, counts, "rpcrdma:*_post_* and rpcrdma:*_wc_*");
+    if (const std::int64_t waiting = counts[WrOutcome::StillPosted];
+        waiting > 0 && check.kind == WrKind::Receive && check.note.empty())
+        check.note = formatCount(waiting, "Receive is", "Receives are") + " still posted, which is normal.";
+    return check;
+}
+
+Check checkMrs(const Figures& figures) {
+    Check check{.id = "mrs", .name = "MR uses"};
+    std::map<MrOutcome, std::int64_t> counts;
+    for (const MrCount& row : figures.mrUses)
+        counts[row.outcome] += row.count;
+    addUp(check, MrUse::schema(), mrTerms, counts, "rpcrdma:xprtrdma_mr_* on an NFS client");
+    return check;
+}
+
+Check checkCompleteness(const Case& trace) {
+    std::int64_t events = 0;
+    std::int64_t skipped = 0;
+    for (const Source& source : trace.sources()) {
+        events += source.events;
+        skipped += source.skippedLines;
+    }
+    std::int64_t lost = 0;
+    bool isUncounted = false;
+    for (const Gap& gap : trace.all<Gap>()) {
+        lost += gap.lost.valueOr(0);
+        isUncounted |= !gap.lost;
+    }
+    const std::int64_t gaps = trace.count<Gap>();
+    Check check{.id = "completeness", .name = "Trace", .result = gaps > 0 ? CheckResult::Failed : CheckResult::Passed};
+    check.counts.push_back({events, events == 1 ? "event" : "events", false, &EventRow::schema()});
+    check.counts.push_back({gaps, gaps == 1 ? "gap" : "gaps", true, &Gap::schema()});
+    if (skipped > 0)
+        check.counts.push_back(
+            {skipped, skipped == 1 ? "line not understood" : "lines not understood", false, &SkippedLineRow::schema()});
+    if (lost > 0)
+        check.note = (isUncounted ? "More than " : "") + formatCount(lost, "event was", "events were") + " lost.";
+    else if (gaps > 0)
+        check.note = "The kernel did not count the events that were lost.";
+    return check;
+}
+
+} // namespace
+
+std::string_view resultInWords(CheckResult result) {
+    constexpr std::string_view words[] = {"passed", "failed", "could not check"};
+    return words[static_cast<std::size_t>(result)];
+}
+
+std::string Check::sum() const {
+    std::string text = total ? formatCount(*total) + " = " : "";
+    for (const CheckCount& term : counts) {
+        if (&term != &counts.front())
+            text += total && term.count > 0 ? " + " : ", ";
+        text += formatCount(term.count) + " " + term.label;
+    }
+    return text;
+}
+
+std::vector<Check> checksOf(const Case& trace) {
+    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+        return {};
+    const Figures figures = figuresOf(trace);
+    std::vector<Check> checks;
+    for (const Check& sends : {Check{.id = "client_sends", .name = "Client Sends", .side = Side::Client},
+                               Check{.id = "server_sends", .name = "Server Sends", .side = Side::Server},
+                               Check{.id = "verbs_sends", .name = "Verbs Sends", .side = Side::Verbs}}) {
+        Check check = checkRequests(figures, {sends.id, sends.name, sends.result, sends.side, WrKind::Send});
+        if (check.total)
+            checks.push_back(std::move(check));
+    }
+    if (checks.empty())
+        checks.push_back(checkRequests(figures, {.id = "sends", .name = "Sends", .kind = WrKind::Send}));
+    checks.push_back(checkRequests(figures, {.id = "receives", .name = "Receives", .kind = WrKind::Receive}));
+    checks.push_back(checkMrs(figures));
+    checks.push_back(checkCompleteness(trace));
+    return checks;
+}
+
+} // namespace rdmascope
