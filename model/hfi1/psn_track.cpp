@@ -3,6 +3,7 @@
 #include "model/hfi1/psn.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rdmascope {
 
