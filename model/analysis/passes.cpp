@@ -2,19 +2,25 @@
 
 #include "model/figures/figures.h"
 #include "model/findings/diagnosis.h"
+#include "model/hosts/hosts.h"
 #include "model/logs/link_failures.h"
+#include "model/rpcrdma/verdicts.h"
 
 namespace rdmascope {
 namespace {
 
 /// These can run again, and do when a clock's offset changes.
 void runClockPasses(Case& trace, const std::stop_token& stop) {
+    alignClocks(trace, stop);
     storeFindings(trace, stop);
 }
 
 } // namespace
 
 void runPasses(Case& trace, const std::stop_token& stop) {
+    settleVerdicts(trace, stop);
+    identifyHosts(trace, stop);
+    joinHosts(trace, stop);
     storeFigures(trace, stop);
     linkFailures(trace, stop);
     runClockPasses(trace, stop);

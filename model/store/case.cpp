@@ -46,16 +46,22 @@ Time Case::own(Key<Source> key, Time shown) const {
 }
 
 TimeRange Case::extent() const {
-    // A log on another clock would stretch the axis over decades, so beside a trace it counts only if aligned.
-    const bool hasTrace = std::ranges::any_of(sources_, [](const Source& each) { return !each.isLog(); });
     TimeRange whole;
-    for (std::int64_t index = 1; index <= std::ssize(sources_); ++index) {
-        const Key<Source> key(index);
-        const Source& each = source(key);
-        if (!each.start || (hasTrace && each.isLog() && each.alignment == Alignment::Unaligned))
-            continue;
-        const Time start = shown(key, each.start);
-        whole = {std::min(whole.start.valueOr(start), start), std::max(whole.end, shown(key, each.end))};
+    const auto add = [&](Time time) {
+        if (time)
+            whole = {std::min(whole.start.valueOr(time), time), std::max(whole.end, time)};
+    };
+    // A log may reach back to the boot, or be on another clock, so beside a trace only what is near it counts.
+    TimeRange near;
+    for (const bool ofLogs : {false, true}) {
+        for (std::int64_t index = 1; index <= std::ssize(sources_); ++index) {
+            const Key<Source> key(index);
+            for (const Time time : {shown(key, source(key).start), shown(key, source(key).end)})
+                if (source(key).isLog() == ofLogs && near.contains(time))
+                    add(time);
+        }
+        const Duration margin = std::max<Duration>(whole.length(), 10s);
+        near = {whole.start - margin, whole.end + margin};
     }
     return whole;
 }

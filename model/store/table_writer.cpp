@@ -12,7 +12,7 @@ constexpr std::size_t mostClosedLateRows = 1 << 16;
 } // namespace
 
 TableStorage::TableStorage(const TableSchema& schema, std::shared_ptr<BlobSpool> spool)
-    : rowBytes_(schema.blankRow.size() * sizeof(Cell)), spool_(std::move(spool)) {}
+    : schema_(schema), rowBytes_(schema.blankRow.size() * sizeof(Cell)), spool_(std::move(spool)) {}
 
 void TableStorage::addBlock() {
     if (!spare_.rows)
@@ -49,6 +49,14 @@ void TableStorage::close(std::size_t index) {
     } else if (const auto late = lateRows_.find(index); late != lateRows_.end() && late->second.isOpen) {
         late->second.isOpen = false;
         ++closedLateRows_;
+    }
+}
+
+void TableStorage::padTo(std::int64_t rows) {
+    while (size() < rows) {
+        if (recent_.size() > 2 * recentBlocks)
+            settle();
+        std::memcpy(append(false), schema_.blankRow.data(), rowBytes_);
     }
 }
 

@@ -29,6 +29,8 @@ public:
         return recent_[(index - packedRows_) / blockRows].rows.get() + index % blockRows * rowBytes_;
     }
     void close(std::size_t index);
+    /// Adds blank rows until there are this many. It may settle().
+    void padTo(std::int64_t size);
 
     /// Packs old blocks. It ends the life of references to rows.
     void settle();
@@ -53,6 +55,7 @@ private:
     void applyLateRows(StoredTable& table, const std::shared_ptr<BlobSpool>& spool) const;
     StoredTable packed(const std::shared_ptr<BlobSpool>& spool) const;
 
+    const TableSchema& schema_;
     std::size_t rowBytes_;
     std::shared_ptr<BlobSpool> spool_;
     std::size_t size_ = 0;
@@ -78,6 +81,11 @@ public:
     void close(Key<Row> key) { storage_->close(key.index()); }
     Row& operator[](Key<Row> key) const { return *static_cast<Row*>(storage_->at(key.index())); }
     std::int64_t size() const { return storage_->size(); }
+    /// Adds blank rows until there are this many, which ends the life of references to this table's rows.
+    void padTo(std::int64_t rows) {
+        if (size() < rows)
+            storage_->padTo(rows);
+    }
 
 private:
     Key<Row> append(const Row& row, bool isOpen) {

@@ -1,0 +1,190 @@
+#include "model/rpcrdma/connection_book.h"
+
+namespace rdmascope {
+namespace {
+
+std::string_view protocolAt(std::string_view address) {
+    return address.ends_with(":20049")  ? rpcOverRdma
+           : address.ends_with(":4420") ? "NVMe-oF"
+           : address.ends_with(":3260") ? "iSER"
+                                        : "";
+}
+
+/// A transport's XIDs count up from a random start, in either byte order.
+bool areNeighbours(std::int64_t left, std::int64_t right) {
+    const auto isNear = [](std::uint32_t a, std::uint32_t b) { return std::min(a - b, b - a) < 4096; };
+    const auto a = static_cast<std::uint32_t>(left);
+    const auto b = static_cast<std::uint32_t>(right);
+    return isNear(a, b) || isNear(__builtin_bswap32(a), __builtin_bswap32(b));
+}
+
+} // namespace
+
+std::string_view protocolOf(std::string_view local, std::string_view peer) {
+    return protocolAt(peer).empty() ? protocolAt(local) : protocolAt(peer);
+}
+
+std::string_view hostOf(std::string_view address) {
+    if (address.starts_with('['))
+        return address.substr(1, address.find(']') - 1);
+    return std::ranges::count(address, ':') == 1 ? address.substr(0, address.find(':')) : address;
+}
+
+ConnectionBook::ConnectionBook(Host& host)
+    : host_(host), steps_(host.tables.writer<ConnectionStep>()), grants_(host.tables.writer<CreditGrant>()) {}
+
+Key<Connection> ConnectionBook::open(const Step& step, Side side, bool isBeginning) {
+    const Key<Connection> key = host_.connections.open({.source = host_.source,
+                                                        .side = side,
+                                                        .start = isBeginning ? step.time : Time(),
+                                                        .from = isBeginning ? step.time : host_.firstTime()});
+    (*this)[key].transport = key;
+    all_.push_back(key);
+    states_.try_emplace(*key);
+    return key;
+}
+
+void ConnectionBook::setAddresses(Key<Connection> key, Text local, Text peer) {
+    Connection& connection = (*this)[key];
+    const bool hadPeer = static_cast<bool>(connection.peerAddress);
+    if (local)
+        connection.localAddress = local;
+    if (host_.tables.text(peer).size() > host_.tables.text(connection.peerAddress).size())
+        connection.peerAddress = peer;
+    for (const Text address : {connection.peerAddress, connection.localAddress}) {
+        const std::string_view protocol = protocolAt(host_.tables.text(address));
+        if (!connection.protocol)
+            connection.protocol = host_.tables.intern(protocol);
+        if (connection.side == Side::Unknown && !protocol.empty())
+            connection.side = address == connection.peerAddress ? Side::Client : Side::Server;
+    }
+    if (hadPeer || !connection.start || connection.side != Side::Client)
+        return;
+    // A guess that its first RPC's XID will confirm or correct.
+    for (const Key<Connection> earlier : all_) {
+        const Connection& old = (*this)[earlier];
+        const bool wasLost = old.end && (old.endReason != EndReason::Closed || old.outstandingRpcs > 0);
+        if (earlier != key && wasLost && old.side == Side::Client && old.peerAddress == peer && !stateOf(earlier).next)
+            return follow(key, earlier);
+    }
+}
+
+void ConnectionBook::follow(Key<Connection> key, Key<Connection> previous) {
+    (*this)[key].previous = previous;
+    (*this)[key].transport = previous ? (*this)[previous].transport : key;
+    if (previous)
+        stateOf(previous).next = key;
+}
+
+void ConnectionBook::markAsRpc(Key<Connection> key) {
+    (*this)[key].protocol = host_.tables.intern(rpcOverRdma);
+}
+
+void ConnectionBook::attach(Key<Connection> key, Key<Cq> cqKey, CqRole role) {
+    Connection& connection = (*this)[key];
+    Cq& cq = host_.cqs[cqKey];
+    (role == CqRole::Send ? connection.sendCq : connection.receiveCq) = cqKey;
+    cq.connection = key;
+    if (cq.side == Side::Unknown) {
+        cq.side = connection.side;
+        cq.role = role;
+    }
+    markAsRpc(key);
+    describeCqs(key);
+    if (const auto flushes = looseFlushes_.extract(cqKey))
+        addFlushes(key, flushes.mapped());
+}
+
+void ConnectionBook::describeCqs(Key<Connection> key) {
+    const Connection& connection = (*this)[key];
+    for (const Key<Cq> cq : {connection.sendCq, connection.receiveCq}) {
+        if (cq && host_.cqs[cq].kernelId) {
+            host_.cqs[cq].device = connection.device;
+            host_.cqs[cq].qpn = connection.qpNum;
+        }
+    }
+}
+
+void ConnectionBook::addStep(Key<Connection> key, const Step& step, StepKind kind, Number code, Number detail) {
+    steps_.add({host_.source, key, step.time, kind, code, detail, 1, step.event, step.time});
+    host_.link(step.event).connection = key;
+}
+
+void ConnectionBook::fail(Key<Connection> key, const Step& step, EndReason reason, Number code) {
+    Connection& connection = (*this)[key];
+    if (connection.cause || stateOf(key).isDisconnected)
+        return;
+    connection.cause = step.time;
+    connection.causeEvent = step.event;
+    connection.causeCode = code;
+    connection.endReason = reason;
+    connection.outstandingRpcs = countOutstanding(key);
+}
+
+void ConnectionBook::noteEnd(Key<Connection> key, Time time) {
+    Connection& connection = (*this)[key];
+    if (connection.end)
+        return;
+    connection.end = connection.until = std::max(time, connection.from);
+    if (connection.cause)
+        return;
+    connection.endReason = EndReason::NotRecorded;
+    connection.outstandingRpcs = countOutstanding(key);
+}
+
+void ConnectionBook::disconnect(Key<Connection> key, const Step& step, EndReason reason) {
+    if (std::exchange(stateOf(key).isDisconnected, true))
+        return;
+    noteEnd(key, step.time);
+    Connection& connection = (*this)[key];
+    connection.end = connection.until = std::max(step.time, connection.from);
+    if (!connection.cause)
+        connection.endReason = reason;
+}
+
+void ConnectionBook::addFlush(Key<Cq> cq, const Step& step) {
+    if (const Key<Connection> key = host_.cqs[cq].connection)
+        return addFlushes(key, {step, step.time, 1});
+    LooseFlushes& flushes = looseFlushes_.try_emplace(cq, LooseFlushes{step}).first->second;
+    flushes.last = step.time;
+    ++flushes.count;
+}
+
+void ConnectionBook::addFlushes(Key<Connection> key, const LooseFlushes& flushes) {
+    Key<ConnectionStep>& run = stateOf(key).flushRun;
+    if (!run)
+        run = steps_.open({host_.source, key, flushes.first.time, StepKind::Flushes, {}, {}, 0, flushes.first.event});
+    steps_[run].count += flushes.count;
+    steps_[run].until = std::max(steps_[run].until, flushes.last);
+    (*this)[key].flushes += flushes.count;
+    noteEnd(key, flushes.first.time);
+}
+
+void ConnectionBook::countRpc(Key<Connection> key, Number xid) {
+    Connection& connection = (*this)[key];
+    ++connection.rpcs;
+    if (!xid || std::exchange(stateOf(key).lastXid, xid) || !connection.start)
+        return;
+    // Its first XID tells which transport it continues.
+    for (auto earlier = all_.rbegin(); earlier != all_.rend(); ++earlier) {
+        const State& old = stateOf(*earlier);
+        if (*earlier >= key || !old.lastXid || (*this)[*earlier].side != connection.side ||
+            !areNeighbours(*old.lastXid, *xid))
+            continue;
+        if ((*this)[*earlier].transport == connection.transport)
+            return;
+        // A sibling transport to the same peer may have taken that place by guess.
+        if (const Key<Connection> guessed = connection.previous)
+            stateOf(guessed).next = {};
+        if (old.next && !stateOf(old.next).lastXid && !(*this)[old.next].end)
+            follow(old.next, connection.previous);
+        return follow(key, *earlier);
+    }
+}
+
+void ConnectionBook::noteGrant(Key<Connection> key, Time time, Number credits) {
+    if (credits && std::exchange(stateOf(key).grant, credits) != credits)
+        grants_.add({host_.source, key, time, credits});
+}
+
+} // namespace rdmascope

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "model/rpcrdma/step.h"
+#include "model/store/tables.h"
+
+#include <algorithm>
+#include <bitset>
+
+namespace rdmascope {
+
+/// What a thread has just done. It joins adjacent events only: one thread works for many tasks.
+struct Thread {
+    Time time;
+    std::int32_t cpu = unknownId;
+    Action lastAction = Action::Trouble;
+    WrKind lastKind = WrKind::Other;
+
+    Key<WorkRequest> received; ///< A client's Receive completion that no reply has claimed yet.
+    Key<WorkRequest> lastPost;
+    std::vector<Key<WorkRequest>> receiveBatch;
+    std::vector<Key<WorkRequest>> awaitingSend; ///< FastRegs or Writes that will go with the next Send.
+    Key<MrUse> mapped;
+
+    Key<Rpc> calling; ///< The client RPC that it touched last.
+    Key<Rpc> serving;
+    std::vector<Key<EventRow>> callSegments;
+    Key<Incident> stall;
+
+    std::vector<Key<Cq>> allocated;
+    Key<Connection> connecting;
+    Key<Connection> closing;
+    Key<Cq> drained;
+    Time closingSince;
+};
+
+/// What the trackers of one source share: the tables, its threads, and what is known of lost events.
+class Host {
+public:
+    Host(Tables& all, Key<Source> key);
+
+    /// Moves to a step's time and thread.
+    void begin(const Step& step);
+    /// Of the first step.
+    Time firstTime() const { return firstTime_; }
+    Thread& thread() const { return *thread_; }
+    /// What the step's thread has done, without moving there.
+    const Thread* threadOf(const Step& step) const;
+
+    void addGap(const LostEvents& gap);
+    /// Whether events may have been lost between then and now. An unknown time is the start of the trace.
+    bool lostSince(Time then) const { return lostUntil_ && then <= lostUntil_; }
+
+    void noteRecorded(Action action) { recorded_.set(static_cast<std::size_t>(action)); }
+    /// As far as the trace has been read. Verdicts that rest on it are settled later, in verdicts.cpp.
+    bool records(Action action) const { return recorded_.test(static_cast<std::size_t>(action)); }
+
+    EventLink& link(Key<EventRow> event) {
+        links_.padTo(*event);
+        return links_[Key<EventLink>(*event)];
+    }
+
+    Tables& tables;
+    const Key<Source> source;
+    TableWriter<Cq> cqs;
+    TableWriter<WorkRequest> requests;
+    TableWriter<MrUse> mrUses;
+    TableWriter<Rpc> rpcs;
+    TableWriter<Connection> connections;
+    std::vector<Key<Cq>> ownCqs;
+    /// Kernel ids are per device, so with several devices one id can mean two things.
+    bool hasSeveralDevices = false;
+
+private:
+    TableWriter<EventLink> links_;
+    std::unordered_map<std::int64_t, Thread> threads_;
+    Thread* thread_ = nullptr;
+    std::int64_t threadId_ = nullCell;
+    std::multimap<Time, LostEvents> comingGaps_;
+    Time firstTime_;
+    Time lostUntil_;
+    std::unordered_map<std::int32_t, Time> cpuLostUntil_;
+    std::bitset<static_cast<std::size_t>(Action::Trouble) + 1> recorded_;
+};
+
+} // namespace rdmascope

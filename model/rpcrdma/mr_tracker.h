@@ -1,0 +1,64 @@
+#pragma once
+
+#include "model/rpcrdma/work_request_tracker.h"
+
+namespace rdmascope {
+
+/// Follows each memory region from map to unmap.
+class MrTracker {
+public:
+    MrTracker(Host& host, WorkRequestTracker& requests)
+        : host_(host), requests_(requests), mrs_(host.tables.writer<Mr>()) {}
+
+    bool isLegal(const Step& step) const;
+
+    void onAllocated(const Step& step);
+    void onDestroyed(const Step& step);
+    /// These return the use that the step belongs to, if it can be told.
+    Key<MrUse> onMapped(const Step& step, Key<Rpc> rpc);
+    Key<MrUse> onOffered(const Step& step, Key<Rpc> rpc);
+    Key<MrUse> onRegistered(const Step& step, Key<Rpc> rpc);
+    Key<MrUse> onLocalInv(const Step& step, Key<Rpc> rpc);
+    Key<MrUse> onRemoteInv(const Step& step, Key<Rpc> rpc);
+    Key<MrUse> onUnmapped(const Step& step);
+    Key<MrUse> onRecycled(const Step& step);
+
+    /// The RPC's Send registers its MRs, where no event of their own does.
+    void onSent(Key<MrUse> use, Key<Connection> connection, Time time);
+    /// Posts the LocalInvs that a completion shows to have been work requests.
+    void beforeCompletion(const Step& step, Key<Cq> cq);
+    void onCompleted(const Step& step, Key<WorkRequest> request);
+    void finish(Time end);
+
+private:
+    struct State {
+        Key<Mr> mr;
+        Time allocated;
+        Key<MrUse> use; ///< Open now.
+        Key<MrUse> last;
+        Time freeSince;
+        Number handleIndex; ///< The part of the handle that stays the same over its uses.
+        Key<WorkRequest> request;
+        bool hasFailed = false;
+        bool awaitsUnmap = false; ///< It was recycled, and an unmap may follow.
+    };
+
+    std::int64_t idOf(const Step& step) const;
+    Key<MrUse> openUse(State& state, const Step& step, Key<Rpc> rpc, MrOutcome outcome);
+    /// The open use, or one that began unseen.
+    MrUse& useFor(State& state, const Step& step, Key<Rpc> rpc);
+    Key<MrUse> closeUse(State& state, const Step& step);
+    Key<Cq> sendCqOf(const MrUse& use) const;
+    bool isTornDown(const MrUse& use, const Step& step) const;
+    bool isExposed(const State& state, const Step& step) const;
+    bool wasHeldAfterItsRpc(const State& state, Time until, Duration grace) const;
+
+    Host& host_;
+    WorkRequestTracker& requests_;
+    TableWriter<Mr> mrs_;
+    std::unordered_map<std::int64_t, State> states_;
+    /// An old kernel's localinv is a work request under FRWR but not under FMR. Only a completion tells which.
+    std::vector<Step> doubtfulLocalInvs_;
+};
+
+} // namespace rdmascope

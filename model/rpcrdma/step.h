@@ -1,0 +1,105 @@
+#pragma once
+
+#include "model/rpcrdma/rows.h"
+
+namespace rdmascope {
+
+/// What an event does, whatever the kernel that wrote it called it.
+enum class Action : std::uint8_t {
+    // Work requests.
+    Post,
+    Complete,
+    ReceivesPosted,
+    PostFailed,
+    // Completion queues.
+    CqAllocated,
+    CqScheduled,
+    CqProcessed,
+    CqPolled,
+    CqDrained,
+    CqFreed,
+    // Memory regions.
+    MrAllocated,
+    MrDestroyed,
+    MrMapped,
+    MrOffered,
+    MrRegistered,
+    MrLocalInv,
+    MrRemoteInv,
+    MrUnmapped,
+    MrRecycled,
+    // A client's RPCs.
+    TaskBegan,
+    TaskRequested,
+    XidReserved,
+    Marshaled,
+    Transmitted,
+    Replied,
+    ReplySegment,
+    TaskEnded,
+    TaskMeasured,
+    TaskMentioned,
+    // A server's RPCs, and a client's backchannel.
+    CallSegment,
+    CallDecoded,
+    ReadFinished,
+    Processing,
+    Answering,
+    Dropped,
+    CallbackArrived,
+    CallbackAnswered,
+    // Connections.
+    ConnectBegun,
+    Established,
+    ConnectReturned,
+    Disconnected,
+    DisconnectInjected,
+    CmAttached,
+    CmEvent,
+    CmStep,
+    // Anything that becomes an Incident.
+    Trouble,
+};
+
+/// One event in neutral terms. A dialect fills in the members that its action uses.
+struct Step {
+    Action action = Action::Trouble;
+    Side side = Side::Unknown;
+    WrKind kind = WrKind::Other;
+    StepKind cmStep = StepKind::CmEvent;
+    IncidentKind incident = IncidentKind::ProtocolError;
+    bool endsChain = false;
+
+    Key<EventRow> event;
+    Time time;
+    std::int32_t cpu = unknownId;
+    std::int32_t pid = unknownId;
+    Text comm;
+
+    Number cq;
+    Number id; ///< A cid, an MR's id or a cm.id; a pointer in old kernels.
+    Number task;
+    Number client;
+    Number xid;
+    Number status;
+    Number detail; ///< A vendor code, CM status, direction, version or vector.
+    Number flag;   ///< Signaled; or that a reply may come through chunks.
+    Number count;
+    Number bytes;
+    Number handle;
+    Number offset;
+    /// Parts of a call's length, or the kernel's three timings.
+    Number first;
+    Number second;
+    Number third;
+
+    Text name; ///< A program, device or poll context.
+    Text procedure;
+    Text local;
+    Text peer;
+
+    /// Tasks without a client belong to the write pad and to backchannel replies.
+    bool hasTask() const { return task && client && *client != 0xffffffff; }
+};
+
+} // namespace rdmascope

@@ -1,0 +1,115 @@
+#include "model/rpcrdma/connection_steps.h"
+#include "model/rpcrdma/step_router.h"
+
+// The steps that report trouble: each becomes an Incident, and may be the cause of its connection's end.
+namespace rdmascope {
+
+Key<Rpc> StepRouter::onPostFailed(const Step& step) {
+    // In 5.4 to 5.10 the event for a LocalInv chain is traced whether or not it failed.
+    if (step.status == 0)
+        return client_.find(step);
+    Thread& thread = host_.thread();
+    Key<Rpc> rpc = step.side == Side::Client ? client_.find(step) : thread.serving;
+    std::vector<Key<WorkRequest>> failed;
+    if (step.action == Action::Post) {
+        failed = {thread.lastPost};
+    } else if (step.kind == WrKind::Receive) {
+        if (thread.lastKind == WrKind::Receive)
+            failed = std::exchange(thread.receiveBatch, {});
+    } else if (step.side == Side::Client) {
+        failed = requests_.openPostsOf(rpc, step.kind);
+    } else if (step.kind == WrKind::Send && thread.lastAction != Action::Post) {
+        failed = std::exchange(thread.awaitingSend, {});
+    } else if (thread.lastPost && host_.requests[thread.lastPost].kind != WrKind::Receive) {
+        failed = {thread.lastPost};
+    }
+    std::erase(failed, Key<WorkRequest>());
+    Key<Connection> connection;
+    for (const Key<WorkRequest> key : failed) {
+        requests_.failPost(key, step.time);
+        const WorkRequest& request = host_.requests[key];
+        rpc = request.rpc ? request.rpc : rpc;
+        if (request.cq)
+            connection = connections_.ownerOf({.action = Action::Complete, .time = step.time}, request.cq);
+    }
+    if (!connection)
+        connection = connectionInTrouble(step, rpc);
+    incidents_.add({host_.source, step.time, IncidentKind::PostFailed, step.status, connection, rpc, step.event});
+    if (connection) {
+        connections_.book().addStep(connection, step, StepKind::PostFailed, step.status);
+        if (!host_.connections[connection].end)
+            connections_.book().fail(connection, step, EndReason::PostFailed, step.status);
+    }
+    return rpc;
+}
+
+Key<Connection> StepRouter::connectionInTrouble(const Step& step, Key<Rpc> rpc) {
+    const Thread& thread = host_.thread();
+    if (const Key<Cq> cq = step.cq ? cqs_.find(step) : Key<Cq>(); cq && host_.cqs[cq].connection)
+        return host_.cqs[cq].connection;
+    if (rpc && host_.rpcs[rpc].connection)
+        return host_.rpcs[rpc].connection;
+    if (step.side == Side::Client && thread.received)
+        return host_.cqs[host_.requests[thread.received].cq].connection;
+    if (step.side == Side::Unknown || step.incident == IncidentKind::TimedOut)
+        return {};
+    std::vector<Key<Connection>> candidates = connections_.candidatesFor(step);
+    if (step.incident == IncidentKind::AcceptFailed)
+        std::erase_if(candidates, [&](Key<Connection> key) {
+            return !host_.connections[key].start || host_.connections[key].established;
+        });
+    return candidates.size() == 1 ? candidates.front() : Key<Connection>();
+}
+
+Key<Rpc> StepRouter::onTrouble(const Step& step) {
+    Thread& thread = host_.thread();
+    ConnectionBook& book = connections_.book();
+    if (step.incident == IncidentKind::SendQueueFull && step.endsChain) {
+        if (const Key<Incident> stall = std::exchange(thread.stall, {})) {
+            incidents_[stall].until = step.time;
+            incidents_.close(stall);
+        }
+        return thread.serving;
+    }
+    const bool isOfConnection = step.incident >= IncidentKind::AcceptFailed;
+    Key<Rpc> rpc = step.side == Side::Server && !isOfConnection ? thread.serving : client_.find(step);
+    if (step.incident == IncidentKind::TimedOut)
+        rpc = client_.withXid(step.xid);
+    if (step.incident == IncidentKind::TimedOut && (!rpc || host_.rpcs[rpc].transport != Transport::Rdma))
+        return rpc;
+
+    Key<Connection> connection = connectionInTrouble(step, rpc);
+    if (step.incident == IncidentKind::DeviceRemoved) {
+        for (const Key<Connection> key : connections_.candidatesFor(step)) {
+            // Without a peer, the event is about every connection that is known to use the device.
+            if (!step.peer && host_.connections[key].device != step.name)
+                continue;
+            connection = key;
+            if (!host_.connections[key].device)
+                host_.connections[key].device = step.name;
+            book.describeCqs(key);
+            book.addStep(key, step, StepKind::DeviceRemoved);
+            book.fail(key, step, EndReason::DeviceRemoved);
+        }
+    } else if (connection && step.incident == IncidentKind::QpEvent) {
+        book.addStep(connection, step, StepKind::QpEvent, step.status);
+        if (isFatalQpEvent(step.status))
+            book.fail(connection, step, EndReason::QpError, step.status);
+    } else if (connection && step.incident == IncidentKind::TimedOut) {
+        book.addStep(connection, step, StepKind::TimedOut);
+        book.fail(connection, step, EndReason::TimedOut);
+    } else if (connection && step.incident == IncidentKind::AcceptFailed) {
+        book.fail(connection, step, EndReason::ConnectError, step.status);
+    }
+    const Incident incident{host_.source, step.time, step.incident, step.status,
+                            connection,   rpc,       step.event,    step.name};
+    if (step.incident == IncidentKind::SendQueueFull)
+        thread.stall = incidents_.open(incident);
+    else
+        incidents_.add(incident);
+    if (step.incident == IncidentKind::UnmatchedReply || step.incident == IncidentKind::ProtocolError)
+        thread.received = {};
+    return rpc;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,169 @@
+#include "model/rpcrdma/verdicts.h"
+
+#include "model/rpcrdma/recorded.h"
+
+namespace rdmascope {
+namespace {
+
+/// One source's answers, worked out once.
+struct Evidence {
+    Recorded recorded;
+    std::map<std::pair<Side, WrKind>, Time> posts;
+    std::map<std::pair<Side, WrKind>, Time> completions;
+    Time maps;
+    Time unmaps;
+    bool hasBothInvalidations;
+    bool hasAnyInvalidation;
+    bool hasBegins;
+    bool hasEnds;
+    bool hasReplies;
+    bool hasRdmaCalls;
+    bool isTrace;
+
+    Evidence(const Case& trace, Key<Source> source)
+        : recorded(trace, source), maps(recorded.since(Action::MrMapped)), unmaps(recorded.since(Action::MrUnmapped)),
+          hasBothInvalidations(recorded.has(Action::MrLocalInv) && recorded.has(Action::MrRemoteInv)),
+          hasAnyInvalidation(recorded.has(Action::MrLocalInv) || recorded.has(Action::MrRemoteInv)),
+          hasBegins(recorded.has(Action::TaskBegan)), hasEnds(recorded.has(Action::TaskEnded)),
+          hasReplies(recorded.has(Action::Replied)),
+          hasRdmaCalls(hasReplies || recorded.has(Action::Marshaled) || recorded.has(Action::Post, Side::Client) ||
+                       recorded.has(Action::CallDecoded)),
+          isTrace(!trace.source(source).isLog()) {
+        for (const Side side : {Side::Client, Side::Server}) {
+            for (const WrKind kind :
+                 {WrKind::Send, WrKind::Receive, WrKind::Read, WrKind::Write, WrKind::LocalInv, WrKind::Other}) {
+                posts[{side, kind}] =
+                    recorded.since(kind == WrKind::LocalInv ? Action::MrLocalInv : Action::Post, side, kind);
+                completions[{side, kind}] = recorded.since(Action::Complete, side, kind);
+            }
+            // A Write may end with its Send.
+            Time& writes = completions[{side, WrKind::Write}];
+            writes = writes.valueOr(completions[{side, WrKind::Send}]);
+        }
+    }
+};
+
+void settle(WorkRequest& request, Evidence& evidence, bool isAmbiguous) {
+    const std::pair group(request.side, request.kind);
+    const bool isLost = evidence.recorded.lostBetween(request.from, request.until);
+    if (request.post && request.complete) {
+        if (isLost && request.timing == WrTiming::Exact)
+            request.timing = WrTiming::AcrossGap;
+        return;
+    }
+    const WrOutcome outcome = request.outcome;
+    const bool isUnpaired = outcome == WrOutcome::Missing || outcome == WrOutcome::StillPosted ||
+                            outcome == WrOutcome::TornDown || outcome == WrOutcome::PostedBeforeTrace ||
+                            outcome == WrOutcome::LostInGap;
+    const Time counterpart = (request.post ? evidence.completions : evidence.posts)[group];
+    if (outcome == WrOutcome::Unsignaled && !evidence.completions[{request.side, WrKind::Send}])
+        request.until = request.from;
+    if (!isUnpaired)
+        return;
+    if (!counterpart)
+        request.outcome = WrOutcome::NotRecorded;
+    else if (isLost)
+        request.outcome = WrOutcome::LostInGap;
+    else if (outcome == WrOutcome::Missing && (isAmbiguous || request.from < counterpart))
+        request.outcome = request.post || isAmbiguous ? WrOutcome::NotRecorded : WrOutcome::PostedBeforeTrace;
+    // Its end is unknown, so it must not count as open for the rest of the trace.
+    if (request.outcome == WrOutcome::NotRecorded || request.outcome == WrOutcome::LostInGap)
+        request.until = request.from;
+}
+
+void settle(MrUse& use, const Evidence& evidence, bool isOnlyExposed) {
+    const bool isLost = evidence.recorded.lostBetween(use.from, use.until);
+    const bool lacksUnmap = use.outcome == MrOutcome::DoubleMapped || use.outcome == MrOutcome::StillMapped ||
+                            (use.outcome == MrOutcome::Leaked && !use.unmap);
+    if (use.outcome == MrOutcome::MappedBeforeTrace && !evidence.maps) {
+        use.outcome = MrOutcome::NotRecorded;
+    } else if (lacksUnmap &&
+               (!evidence.unmaps || (isAnomaly(use.outcome) && use.until && use.until < evidence.unmaps))) {
+        use.outcome = MrOutcome::NotRecorded;
+        use.until = std::max({use.from, use.registered, use.invalidate, use.invalid});
+    } else if (isLost && !(use.isWritePad && lacksUnmap) && (lacksUnmap || isAnomaly(use.outcome) || !use.map)) {
+        use.outcome = MrOutcome::LostInGap;
+        use.until = std::max({use.from, use.registered, use.invalidate, use.invalid, use.unmap});
+        use.invalidation = use.invalidate ? use.invalidation : Invalidation::Unknown;
+    } else if (use.outcome == MrOutcome::NeverInvalidated && !evidence.hasBothInvalidations &&
+               !(evidence.hasAnyInvalidation && isOnlyExposed)) {
+        // With one kind of invalidation absent from the trace, that is the likelier reason for any but a lone case.
+        use.outcome = MrOutcome::Released;
+        use.invalidation = Invalidation::Unknown;
+    }
+}
+
+void settle(Rpc& rpc, const Evidence& evidence) {
+    if (!evidence.isTrace)
+        return;
+    const bool isLost = evidence.recorded.lostBetween(rpc.from, rpc.until);
+    const bool isCall = rpc.side == Side::Client;
+    if (isCall && !evidence.hasBegins)
+        rpc.start = rpc.transmissions > 1 ? rpc.from : rpc.marshal.valueOr(rpc.send);
+    if (isCall && !evidence.hasEnds && rpc.reply) {
+        rpc.end = rpc.until = std::max(rpc.reply, rpc.invalidated);
+        rpc.outcome = RpcOutcome::Completed;
+    }
+    if (rpc.transport == Transport::Other && (!evidence.hasRdmaCalls || !rpc.start || isLost))
+        rpc.transport = Transport::Unknown;
+    if (rpc.transmissions == 0 && (isLost || !evidence.posts.at({Side::Client, WrKind::Send})))
+        rpc.transmissions = {};
+    if (rpc.outcome != RpcOutcome::InProgress && rpc.outcome != RpcOutcome::NotRecorded)
+        return;
+    const auto& serverStep = rpc.send ? evidence.completions : evidence.posts;
+    const bool endIsTraced = isCall
+                                 ? evidence.hasEnds || evidence.hasReplies
+                                 : static_cast<bool>(serverStep.at({Side::Server, WrKind::Send})) || rpc.isBackchannel;
+    if (endIsTraced && !isLost)
+        return;
+    rpc.outcome = endIsTraced ? RpcOutcome::LostInGap : RpcOutcome::NotRecorded;
+    rpc.until = std::max({rpc.from, rpc.send, rpc.reply, rpc.dispatched});
+}
+
+} // namespace
+
+void settleVerdicts(Case& trace, const std::stop_token& stop) {
+    std::vector<Evidence> sources;
+    for (std::int64_t source = 1; source <= trace.count<Source>(); ++source)
+        sources.emplace_back(trace, Key<Source>(source));
+    const auto anySource = [&](const auto& block, auto member, auto test) {
+        const auto [least, most, unknown] = block.bounds(member);
+        return std::any_of(sources.begin() + static_cast<std::ptrdiff_t>(least.index()), sources.begin() + *most, test);
+    };
+    const auto hasGaps = [](const Evidence& evidence) { return evidence.recorded.hasGaps(); };
+
+    // Rewriting a block costs as much as writing it did, and a whole trace has few rows to settle.
+    const std::vector<Cq> cqs = trace.all<Cq>();
+    const auto hasUnsettled = [&](const Block<WorkRequest>& block) {
+        throwIfStopped(stop);
+        const auto lacksCompletions = [](Evidence& evidence) {
+            return evidence.posts[{Side::Client, WrKind::Send}] && !evidence.completions[{Side::Client, WrKind::Send}];
+        };
+        return block.bounds(&WorkRequest::outcome).most >= WrOutcome::NotRecorded ||
+               anySource(block, &WorkRequest::source, hasGaps) ||
+               anySource(block, &WorkRequest::source, lacksCompletions);
+    };
+    trace.revise<WorkRequest>(hasUnsettled, [&](Key<WorkRequest>, WorkRequest& request) {
+        if (request.side != Side::Verbs)
+            settle(request, sources[request.source.index()], request.cq && cqs[request.cq.index()].isAmbiguous);
+    });
+
+    const bool isOnlyExposed = trace.find(&MrUse::outcome, MrOutcome::NeverInvalidated).size() == 1;
+    trace.revise<MrUse>(
+        [](const Block<MrUse>& block) { return block.bounds(&MrUse::outcome).most > MrOutcome::Recycled; },
+        [&](Key<MrUse>, MrUse& use) { settle(use, sources[use.source.index()], isOnlyExposed); });
+
+    const auto hasUnsettledRpcs = [&](const Block<Rpc>& block) {
+        throwIfStopped(stop);
+        const auto isPartial = [](const Evidence& evidence) {
+            return evidence.recorded.hasGaps() || !evidence.hasBegins || !evidence.hasEnds ||
+                   !evidence.posts.at({Side::Client, WrKind::Send});
+        };
+        return block.bounds(&Rpc::outcome).most >= RpcOutcome::InProgress ||
+               block.bounds(&Rpc::transport).most == Transport::Other ||
+               (block.mayHold(&Rpc::side, Side::Client) && anySource(block, &Rpc::source, isPartial));
+    };
+    trace.revise<Rpc>(hasUnsettledRpcs, [&](Key<Rpc>, Rpc& rpc) { settle(rpc, sources[rpc.source.index()]); });
+}
+
+} // namespace rdmascope
