@@ -34,4 +34,11 @@ inline constexpr Limit decompressionRatio{2000, "decompression ratio"};
 /// Sparse pages compress without bound, so the ratio counts only after this much output.
 inline constexpr std::uint64_t freelyDecompressedBytes = 256 * mebibyte;
 
+// Text that is past one of these is left out and counted, if the rest can still be read.
+inline constexpr std::size_t lineBytes = mebibyte;
+/// Before the first line of a trace or log.
+inline constexpr std::uint64_t preambleBytes = 16 * mebibyte;
+/// A kernel has a few thousand.
+inline constexpr std::size_t textEventTypes = 20000;
+
 } // namespace rdmascope::limits

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "importers/byte_stream.h"
+#include "importers/limits.h"
 
 #include <optional>
 
@@ -9,7 +10,7 @@ namespace rdmascope {
 /// Cuts a stream into lines, converting it from UTF-16 if need be. It waits for input only when it has no whole line.
 class LineReader {
 public:
-    static constexpr std::size_t longestLine = 1 << 20;
+    static constexpr std::size_t longestLine = limits::lineBytes;
 
     explicit LineReader(std::unique_ptr<ByteStream> stream);
 

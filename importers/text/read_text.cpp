@@ -10,8 +10,7 @@
 namespace rdmascope {
 namespace {
 
-/// How much text may go by before its first line of a trace or log.
-constexpr std::uint64_t longestPreamble = 16 << 20;
+
 
 FileError refusal(const InputFile& file, std::string_view cause) {
     return FileError{fmt::format("{}: {}; rdmascope reads trace.dat files, the text of ftrace, trace-cmd report or "
@@ -55,7 +54,7 @@ private:
         constexpr std::int64_t linesPerReport = 4096;
         if (line.number % linesPerReport == 0)
             out_.setProgress(reader_.stream().progress());
-        if (!events_.isRecognised() && (preamble_ += line.width + 1) > longestPreamble)
+        if (!events_.isRecognised() && (preamble_ += line.width + 1) > limits::preambleBytes)
             refuse("has no line of a trace or of a kernel log in its first 16 MiB");
         if (line.number == lastOverlong_)
             return false;

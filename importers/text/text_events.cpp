@@ -127,8 +127,7 @@ void TextEvents::addMarker(const TraceMarker& marker) {
 
 std::optional<TypeId> TextEvents::typeOf(Encoding encoding, std::string_view system, std::string_view name,
                                          std::string_view instance) {
-    // A kernel has a few thousand.
-    constexpr std::size_t mostTypes = 20000;
+    
     std::string_view key = name;
     if (!system.empty() || !instance.empty())
         key = typeKey_.assign(encoding == Encoding::Log ? " " : "")
@@ -139,7 +138,7 @@ std::optional<TypeId> TextEvents::typeOf(Encoding encoding, std::string_view sys
                   .append(instance);
     if (const auto known = types_.find(key); known != types_.end())
         return known->second;
-    if (types_.size() >= mostTypes)
+    if (types_.size() >= limits::textEventTypes)
         return {};
     const TypeId id = out_.addType({std::string(system), std::string(name), std::string(instance), encoding});
     types_.emplace(key, id);
