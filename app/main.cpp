@@ -5,6 +5,7 @@ int main(int argc, char** argv) {
     CommandLine commandLine;
     addImportCommand(commandLine);
     addQueryCommand(commandLine);
+    addDecodeCommand(commandLine);
     addCacheCommand(commandLine);
     return commandLine.run(argc, argv);
 }

@@ -7,6 +7,7 @@ namespace rdmascope {
 
 void addImportCommand(CommandLine& commandLine);
 void addQueryCommand(CommandLine& commandLine);
+void addDecodeCommand(CommandLine& commandLine);
 void addCacheCommand(CommandLine& commandLine);
 
 } // namespace rdmascope

@@ -38,7 +38,7 @@ std::string textOfJson(std::string_view value) {
         return std::string(value.substr(value.starts_with('"') ? 1 : 0));
     std::string bytes;
     for (const auto& byte : json)
-        bytes += static_cast<char>(byte.get<int>());
+        bytes += byte.is_number_unsigned() ? static_cast<char>(byte.get<std::uint64_t>()) : '?';
     return bytes;
 }
 

@@ -18,13 +18,13 @@ LogClock LogClock::forText(const LineReader& reader) {
     return clock;
 }
 
-Time LogClock::timeOf(const LogLine& line) {
+Time LogClock::timeOf(const LogColumns& line) {
     if (kind_ == Kind::Undecided && (line.uptime || line.wall))
         kind_ = line.uptime ? Kind::Uptime : Kind::Wall;
     return kind_ == Kind::Uptime ? line.uptime : kind_ == Kind::Wall ? wallTimeOf(line) : Time();
 }
 
-Time LogClock::wallTimeOf(const LogLine& line) {
+Time LogClock::wallTimeOf(const LogColumns& line) {
     constexpr Duration year = std::chrono::days(365);
     constexpr Duration mostYears = 100 * year;
     if (!line.wall)

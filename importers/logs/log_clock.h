@@ -11,7 +11,7 @@ public:
     /// Prefers seconds since boot if the start of the text has any, since those can be laid beside a trace.
     static LogClock forText(const LineReader& reader);
 
-    Time timeOf(const LogLine& line);
+    Time timeOf(const LogColumns& line);
     /// Trace events in the same text decide its clock.
     void onTraceEvent(bool countsFromBoot) { kind_ = countsFromBoot ? Kind::Uptime : Kind::Unrelated; }
     /// One of the names in model/events/text_clocks.h.
@@ -20,7 +20,7 @@ public:
 private:
     enum class Kind { Undecided, Uptime, Wall, Unrelated };
 
-    Time wallTimeOf(const LogLine& line);
+    Time wallTimeOf(const LogColumns& line);
 
     Kind kind_ = Kind::Undecided;
     Time last_;

@@ -16,7 +16,7 @@ class PrefixParser {
 public:
     explicit PrefixParser(std::string_view text) : text_(text) {}
 
-    LogLine parse() {
+    LogColumns parse() {
         constexpr int mostPieces = 8;
         for (int pieces = 0; pieces < mostPieces && takePiece(); ++pieces) {
             line_.hasPrefix = true;
@@ -190,7 +190,7 @@ private:
     }
 
     std::string_view text_;
-    LogLine line_;
+    LogColumns line_;
 };
 
 /// `[  812.204417]`, with all its digits.
@@ -207,7 +207,7 @@ std::size_t startOfDate(std::string_view message, std::size_t colon) {
     for (int words = 0; words < mostWords && !before.empty(); ++words) {
         dropWhile(before, isNotSpace);
         const std::string_view candidate = message.substr(before.size());
-        const LogLine line = PrefixParser(candidate).parse();
+        const LogColumns line = PrefixParser(candidate).parse();
         const bool isWhole = candidate.starts_with('[') || (!line.host.empty() && !line.tag.empty());
         if (line.wall && isWhole && (line.tag.empty() || line.tag == "kernel" || line.pid != unknownId))
             return before.size();
@@ -218,8 +218,8 @@ std::size_t startOfDate(std::string_view message, std::size_t colon) {
 
 } // namespace
 
-LogLine parseLogLine(std::string_view line) {
-    LogLine plain = PrefixParser(line).parse();
+LogColumns parseLogLine(std::string_view line) {
+    LogColumns plain = PrefixParser(line).parse();
     // The console writes this notice without a time.
     plain.hasPrefix |= line.starts_with('*') && lostMessages(plain);
     if (plain.hasPrefix)
@@ -230,7 +230,7 @@ LogLine parseLogLine(std::string_view line) {
         const char next = line[at + 1];
         const bool mayEnd = line[at] == ':' || (line[at] == '-' && (next == '[' || isUpper(next)));
         if (mayEnd && (next == '[' || next == '<' || isUpper(next) || firstWord.size() - at > 15))
-            if (const LogLine found = PrefixParser(line.substr(at + 1)).parse(); found.hasTime())
+            if (const LogColumns found = PrefixParser(line.substr(at + 1)).parse(); found.hasTime())
                 return found;
     }
     return plain;
@@ -251,7 +251,7 @@ std::size_t findEmbeddedPrefix(std::string_view message) {
     return found;
 }
 
-Number lostMessages(const LogLine& line) {
+Number lostMessages(const LogColumns& line) {
     std::string_view text = line.message;
     if (!take(text, "** ") && !take(text, "Missed "))
         return {};

@@ -6,7 +6,7 @@
 namespace rdmascope {
 
 /// What dmesg, the journal or syslog put before a message. The views point into the line.
-struct LogLine {
+struct LogColumns {
     bool hasPrefix = false;
     Time uptime;
     WallTime wall;
@@ -23,12 +23,12 @@ struct LogLine {
 };
 
 /// A line with no known prefix is all message. The line has no spaces at its ends.
-LogLine parseLogLine(std::string_view line);
+LogColumns parseLogLine(std::string_view line);
 
 /// Where another record's prefix starts within a message, as it does in a re-flowed paragraph; or npos.
 std::size_t findEmbeddedPrefix(std::string_view message);
 
 /// How many messages were dropped, if that is what the line reports.
-Number lostMessages(const LogLine& line);
+Number lostMessages(const LogColumns& line);
 
 } // namespace rdmascope

@@ -4,12 +4,32 @@
 
 namespace rdmascope {
 
-void Record::parse(std::string_view source) {
+namespace {
+
+/// Accepts only lines that leave no room for a log's prefix before the task's name.
+bool parsePlainTraceLine(std::string_view source, TraceColumns& into) {
+    const std::optional<TraceColumns> event = parseTraceLine(source);
+    if (!event || event->isPerf || !event->label.empty() || event->comm.size() > longestComm || source.front() == '[' ||
+        source.front() == '#')
+        return false;
+    into = *event;
+    return true;
+}
+
+} // namespace
+
+void Record::parse(std::string_view source, bool expectsTrace) {
     text = source;
     isSurelyLog = false;
+    if (expectsTrace && parsePlainTraceLine(source, trace)) {
+        kind = Kind::Trace;
+        log = {};
+        return;
+    }
     log = parseLogLine(source);
     // The kernel can dump its trace buffer into the log.
-    const auto event = source.starts_with("# ") ? std::nullopt : parseTraceLine(log.message);
+    const bool isOtherProgram = !log.tag.empty() && log.tag != "kernel";
+    const auto event = isOtherProgram || source.starts_with("# ") ? std::nullopt : parseTraceLine(log.message);
     if (event && (!log.hasPrefix || (event->time && event->cpu != unknownId))) {
         kind = Kind::Trace;
         trace = *event;

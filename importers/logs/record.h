@@ -15,12 +15,13 @@ struct Record {
     std::int64_t line = 0; ///< Where it starts.
     int quoteDepth = 0;
     bool isSurelyLog = false; ///< It has no prefix, but starts as only a kernel's message does.
-    TraceLine trace;
-    LogLine log;
+    TraceColumns trace;
+    LogColumns log;
     TraceMarker marker;
 
     /// Parses `source`. A line that has no prefix is Unknown, because only its neighbours can tell what it is.
-    void parse(std::string_view source);
+    /// What is expected changes only the order in which the layouts are tried.
+    void parse(std::string_view source, bool expectsTrace = false);
 };
 
 } // namespace rdmascope

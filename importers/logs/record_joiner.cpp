@@ -40,7 +40,7 @@ void RecordJoiner::add(const RepairedLine& line) {
     }
     Draft& newest = drafts_[1 - openIndex_];
     newest.text = line.text;
-    newest.record.parse(newest.text);
+    newest.record.parse(newest.text, open().record.kind == RecordKind::Trace);
     const bool isUnknown = newest.record.kind == RecordKind::Unknown;
     const auto closeAndSink = [this](const Record& entry) {
         closeRecord();

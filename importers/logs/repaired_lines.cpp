@@ -47,17 +47,20 @@ const RepairedLine* RepairedLines::next() {
     line_ = cleanLine(*raw, scratch_);
     line_.number = reader_.number();
     line_.isOverlong = raw->size() >= LineReader::longestLine;
-    if (!contains(line_.text, "=") || line_.isOverlong)
+    const std::size_t equals = line_.text.find('=');
+    if (equals == npos || line_.isOverlong)
         return &line_;
+    // The first equals sign rules out nearly every line of a trace.
+    const std::string_view rest = line_.text.substr(equals);
     const bool wasEncoded = std::exchange(isEncoded_, false);
-    const bool hasEscapedEquals =
-        (wasEncoded || line_.width < 100 || couldBeEncoded(line_.text)) && contains(line_.text, "=3D");
-    if (!hasEscapedEquals && !couldBeEncoded(line_.text))
+    if (!wasEncoded && rest.size() > 1 && !startsWithEscape(rest))
         return &line_;
-    isEncoded_ = wasEncoded || hasEscapedEquals;
-    if (endsInSoftBreak(line_))
+    const bool couldBe = couldBeEncoded(rest);
+    isEncoded_ = (wasEncoded && couldBe) || contains(rest, "=3D");
+    if ((isEncoded_ || couldBe) && endsInSoftBreak(line_))
         joinSoftBreaks();
-    decode();
+    if (isEncoded_ || (couldBe && rest.ends_with("=20")))
+        decode();
     return &line_;
 }
 

@@ -10,8 +10,6 @@
 namespace rdmascope {
 namespace {
 
-
-
 FileError refusal(const InputFile& file, std::string_view cause) {
     return FileError{fmt::format("{}: {}; rdmascope reads trace.dat files, the text of ftrace, trace-cmd report or "
                                  "perf script, and kernel logs from dmesg, journalctl or syslog.",

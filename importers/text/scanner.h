@@ -3,6 +3,7 @@
 #include "model/events/values.h"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
 // The small steps that the line parsers are made of. None allocates, and none depends on the locale.
@@ -15,7 +16,14 @@ inline constexpr auto isLower = [](char c) { return c >= 'a' && c <= 'z'; };
 inline constexpr auto isUpper = [](char c) { return c >= 'A' && c <= 'Z'; };
 inline constexpr auto isLetter = [](char c) { return isLower(c) || isUpper(c); };
 inline constexpr auto isHexDigit = [](char c) { return isDigit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f'); };
-inline constexpr auto isNamePart = [](char c) { return isLetter(c) || isDigit(c) || c == '_'; };
+/// A table, because names mix their kinds of character too freely for branches to be predicted.
+inline constexpr auto nameParts = [] {
+    std::array<bool, 256> table{};
+    for (char c = '0'; c <= 'z'; ++c)
+        table[static_cast<unsigned char>(c)] = isLetter(c) || isDigit(c) || c == '_';
+    return table;
+}();
+inline constexpr auto isNamePart = [](char c) { return nameParts[static_cast<unsigned char>(c)]; };
 inline constexpr auto isSpace = [](char c) { return c == ' '; };
 inline constexpr auto isNotSpace = [](char c) { return c != ' '; };
 
@@ -100,16 +108,16 @@ inline Number takeNumber(std::string_view& text) {
     return valueOf(takeWhile(text, isDigit));
 }
 
-/// `whole`.`fraction` of a unit, exactly. Unknown if that does not fit.
+/// `whole`.`fraction` of a unit of at most a second, exactly. Unknown if that does not fit.
 inline Time timeOf(Number whole, std::string_view fraction, Duration unit = 1s) {
     std::int64_t ns = 0;
     if (!whole || __builtin_mul_overflow(*whole, unit.count(), &ns))
         return {};
-    std::int64_t scale = unit.count();
-    for (const char digit : fraction.substr(0, 9))
-        if (scale /= 10; __builtin_add_overflow(ns, (digit - '0') * scale, &ns))
-            return {};
-    return Time(ns);
+    constexpr std::int64_t billion = 1'000'000'000;
+    std::int64_t billionths = 0;
+    for (std::size_t place = 0; place < 9; ++place)
+        billionths = billionths * 10 + (place < fraction.size() ? fraction[place] - '0' : 0);
+    return __builtin_add_overflow(ns, billionths * unit.count() / billion, &ns) ? Time() : Time(ns);
 }
 
 /// `812.204417`; the point is required.

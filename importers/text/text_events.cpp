@@ -26,7 +26,7 @@ void TextEvents::add(const Record& record) {
 }
 
 void TextEvents::addTraceEvent(const Record& record) {
-    const TraceLine& line = record.trace;
+    const TraceColumns& line = record.trace;
     const std::optional<std::string_view> instance = parts_.instanceOf(line.label);
     if (!instance)
         return;
@@ -39,9 +39,9 @@ void TextEvents::addTraceEvent(const Record& record) {
         return gaps_.onEvent(line.cpu, line.time);
     }
     if (traceEvents_++ == 0) {
-        info_.countsTicks = line.unit == TraceLine::Unit::Ticks;
+        info_.countsTicks = line.unit == TraceColumns::Unit::Ticks;
         // A buffer that is dumped to the log has the latency layout, but its times count from boot.
-        if (line.unit == TraceLine::Unit::SinceStart && !record.log.hasPrefix)
+        if (line.unit == TraceColumns::Unit::SinceStart && !record.log.hasPrefix)
             info_.clock = clocks::traceStart;
         if (!line.time)
             info_.clock = clocks::order;
@@ -56,7 +56,7 @@ void TextEvents::addTraceEvent(const Record& record) {
 }
 
 void TextEvents::addLogLine(const Record& record) {
-    const LogLine& line = record.log;
+    const LogColumns& line = record.log;
     isRecognised_ |= line.hasPrefix || record.isSurelyLog;
     const Time time = clock_.timeOf(line);
     if (!line.host.empty() && !hasSeveralHosts_ && line.host != info_.hostname) {
@@ -127,7 +127,7 @@ void TextEvents::addMarker(const TraceMarker& marker) {
 
 std::optional<TypeId> TextEvents::typeOf(Encoding encoding, std::string_view system, std::string_view name,
                                          std::string_view instance) {
-    
+
     std::string_view key = name;
     if (!system.empty() || !instance.empty())
         key = typeKey_.assign(encoding == Encoding::Log ? " " : "")

@@ -8,7 +8,6 @@ namespace {
 
 using namespace scan;
 
-constexpr std::size_t longestComm = 15;
 constexpr std::size_t longestLatencyComm = 8;
 constexpr std::size_t longestColumns = 400;
 
@@ -17,7 +16,7 @@ std::int32_t idOf(std::string_view digits) {
     return digits.size() > mostDigits ? unknownId : static_cast<std::int32_t>(valueOf(digits).valueOr(unknownId));
 }
 
-bool dropTime(std::string_view& head, TraceLine& line) {
+bool dropTime(std::string_view& head, TraceColumns& line) {
     // The latency format ends its time with a mark for the delay until the next event.
     const bool hasMark = !head.empty() && !isDigit(head.back()) && contains(" +!#*@$", head.substr(head.size() - 1));
     head.remove_suffix(hasMark ? 1 : 0);
@@ -26,19 +25,19 @@ bool dropTime(std::string_view& head, TraceLine& line) {
     if (digits.empty() || (hasMark && !isMicroseconds))
         return false;
     if (isMicroseconds) {
-        line.unit = TraceLine::Unit::SinceStart;
+        line.unit = TraceColumns::Unit::SinceStart;
         line.time = timeOf(valueOf(digits), {}, 1us);
     } else if (drop(head, '.')) {
         line.time = timeOf(valueOf(dropWhile(head, isDigit)), digits);
     } else {
-        line.unit = TraceLine::Unit::Ticks;
+        line.unit = TraceColumns::Unit::Ticks;
         line.time = timeOf(valueOf(digits), {}, 1ns);
     }
     dropSpaces(head);
     return static_cast<bool>(line.time);
 }
 
-bool dropBracketedCpu(std::string_view& head, TraceLine& line) {
+bool dropBracketedCpu(std::string_view& head, TraceColumns& line) {
     if (!drop(head, ']'))
         return false;
     line.cpu = idOf(dropWhile(head, isDigit));
@@ -49,7 +48,7 @@ bool areFlags(std::string_view word) {
     return word.size() >= 3 && word.size() <= 8 && !isDigit(word.front());
 }
 
-void setComm(std::string_view text, std::size_t longest, TraceLine& line) {
+void setComm(std::string_view text, std::size_t longest, TraceColumns& line) {
     // trace-cmd pads the name after a label, so text that fits a name is one, whatever it holds.
     if (const std::size_t colon = text.size() > longest ? text.find(':') : npos; colon != npos) {
         const std::size_t end = text.find(": ");
@@ -62,7 +61,7 @@ void setComm(std::string_view text, std::size_t longest, TraceLine& line) {
 }
 
 /// `COMM-PID (TGID) [CPU] FLAGS`, or `COMM-PID CPUFLAGS` in the latency format.
-bool readTracerColumns(std::string_view head, TraceLine& line) {
+bool readTracerColumns(std::string_view head, TraceColumns& line) {
     std::string_view flags;
     if (!head.ends_with(']')) {
         flags = dropWhile(head, [](char c) { return isNamePart(c) || c == '.'; });
@@ -90,7 +89,7 @@ bool readTracerColumns(std::string_view head, TraceLine& line) {
 }
 
 /// `COMM PID/TID [CPU]`, any of which may be left out.
-bool readPerfColumns(std::string_view head, TraceLine& line) {
+bool readPerfColumns(std::string_view head, TraceColumns& line) {
     line.isPerf = true;
     line.cpu = unknownId;
     if (head.ends_with(']') && !dropBracketedCpu(head, line))
@@ -106,7 +105,7 @@ bool readPerfColumns(std::string_view head, TraceLine& line) {
 }
 
 /// `COMM PID CPU FLAGS PREEMPTION INDEX [STAMP] 0.318ms (+0.012ms)`
-bool readVerboseColumns(std::string_view head, TraceLine& line) {
+bool readVerboseColumns(std::string_view head, TraceColumns& line) {
     const auto dropWord = [&head] {
         const std::string_view word = dropWhile(head, isNotSpace);
         dropSpaces(head);
@@ -117,7 +116,7 @@ bool readVerboseColumns(std::string_view head, TraceLine& line) {
     std::string_view time = dropWord();
     const Number whole = takeNumber(time);
     const bool isMilliseconds = take(time, '.');
-    line.unit = isMilliseconds ? TraceLine::Unit::SinceStart : TraceLine::Unit::Ticks;
+    line.unit = isMilliseconds ? TraceColumns::Unit::SinceStart : TraceColumns::Unit::Ticks;
     line.time = timeOf(whole, takeWhile(time, isDigit), isMilliseconds ? Duration(1ms) : 1ns);
     if (!line.time || !dropWord().starts_with('['))
         return false;
@@ -133,7 +132,7 @@ bool readVerboseColumns(std::string_view head, TraceLine& line) {
 }
 
 /// `SYSTEM:NAME: fields`, after an optional sampling period.
-bool readPerfEvent(std::string_view rest, TraceLine& line) {
+bool readPerfEvent(std::string_view rest, TraceColumns& line) {
     attempt(rest, [&] { return takeNumber(rest) && takeSpaces(rest); });
     if (rest.starts_with("PERF_RECORD_")) {
         line.name = takeWhile(rest, isNamePart);
@@ -147,7 +146,7 @@ bool readPerfEvent(std::string_view rest, TraceLine& line) {
     return true;
 }
 
-void readTracerEvent(std::string_view rest, TraceLine& line) {
+void readTracerEvent(std::string_view rest, TraceColumns& line) {
     if (rest.starts_with("(+")) { // trace-cmd report --ts-diff
         rest.remove_prefix(std::min(rest.find(')'), rest.size() - 1) + 1);
         takeSpaces(rest);
@@ -170,35 +169,36 @@ void readTracerEvent(std::string_view rest, TraceLine& line) {
 }
 
 /// `perf script -F` without the time.
-std::optional<TraceLine> parseTimelessPerf(std::string_view text, std::size_t colon) {
+std::optional<TraceColumns> parseTimelessPerf(std::string_view text, std::size_t colon) {
     std::string_view head = text.substr(0, colon);
     dropWhile(head, isNotSpace);
-    TraceLine line;
+    TraceColumns line;
     if (readPerfEvent(text.substr(head.size()), line) && contains(line.name, "_") &&
         std::ranges::none_of(line.system, isDigit) && readPerfColumns(trimmed(head), line))
         return line;
     return {};
 }
 
-std::optional<TraceLine> parseAt(std::string_view text, std::size_t colon) {
+std::optional<TraceColumns> parseAt(std::string_view text, std::size_t colon) {
     std::string_view head = text.substr(0, colon);
     std::string_view rest = text.substr(colon + 1);
     takeSpaces(rest);
-    TraceLine line;
+    TraceColumns line;
     if (head.ends_with(')') ? readVerboseColumns(head, line) : dropTime(head, line) && readTracerColumns(head, line)) {
         readTracerEvent(rest, line);
         // perf gives a task without a name the id -1, which looks like the kernel's COMM-PID.
         if (!head.starts_with(":-1 "))
             return line;
     }
-    if (line.time && line.unit == TraceLine::Unit::Seconds && readPerfEvent(rest, line) && readPerfColumns(head, line))
+    if (line.time && line.unit == TraceColumns::Unit::Seconds && readPerfEvent(rest, line) &&
+        readPerfColumns(head, line))
         return line;
     return {};
 }
 
 } // namespace
 
-std::optional<TraceLine> parseTraceLine(std::string_view line) {
+std::optional<TraceColumns> parseTraceLine(std::string_view line) {
     const std::string_view columns = line.substr(0, longestColumns);
     std::size_t first = npos;
     for (std::size_t colon = columns.find(':'); colon != npos; colon = columns.find(':', colon + 1)) {

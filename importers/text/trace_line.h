@@ -4,8 +4,11 @@
 
 namespace rdmascope {
 
+/// The kernel cuts a task's name to this.
+inline constexpr std::size_t longestComm = 15;
+
 /// The columns of one line of trace text. The views point into the line.
-struct TraceLine {
+struct TraceColumns {
     enum class Unit { Seconds, SinceStart, Ticks };
 
     std::string_view label; ///< trace-cmd puts the name of an instance or of an input file before the line.
@@ -21,6 +24,6 @@ struct TraceLine {
 };
 
 /// Reads any layout of the kernel, trace-cmd or `perf script`, never by position. The line has no spaces at its ends.
-std::optional<TraceLine> parseTraceLine(std::string_view line);
+std::optional<TraceColumns> parseTraceLine(std::string_view line);
 
 } // namespace rdmascope

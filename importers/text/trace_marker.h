@@ -20,7 +20,7 @@ struct TraceMarker {
     };
 
     Kind kind = Kind::Comment;
-    std::string_view label; ///< As in TraceLine.
+    std::string_view label; ///< As in TraceColumns.
     std::string_view text;  ///< The release or the host.
     std::int32_t cpu = unknownId;
     Number lost;

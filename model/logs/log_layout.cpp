@@ -55,6 +55,7 @@ void readNvmeReason(LogReading& reading, std::string_view text) {
     reading.note = fmt::format("NVMe's own reason {}: {}.", code, nvmeRejectReason(code));
 }
 
+constexpr std::size_t longestSubject = 120;
 constexpr std::string_view anySpelling =
     R"(0x[[:xdigit:]]{1,8}\b|\d{1,10}\b|[A-Za-z][A-Za-z_ ]*(?:\(\d{1,10}(?:/-?\w+)?\))?)";
 constexpr std::string_view hexNumber = R"((?:0x)?[[:xdigit:]]{1,8}\b)";
@@ -77,7 +78,8 @@ constexpr Placeholder placeholders[] = {
     {"op", R"(\b[A-Za-z][A-Za-z_]*(?: [A-Za-z_]+)?)", [](LogReading& r, std::string_view text) { r.operation = text; }},
     {"wr", "Send|Recv|receive|fastreg|localinv|read ctx|write ctx",
      [](LogReading& r, std::string_view text) { r.operation = text; }},
-    {"who", R"(ctrl \d+|[\w<\[][^ ]{0,120})", [](LogReading& r, std::string_view text) { r.subject = text; }},
+    {"who", R"(ctrl \d+|<[^>]*>|[\w\[][^ ]*)",
+     [](LogReading& r, std::string_view text) { r.subject = text.substr(0, longestSubject); }},
     {"ibcm", decimalNumber, readIbCmEvent},
     {"ibcm|cm", decimalNumber, readEitherCmEvent},
     {"nvme", decimalNumber, readNvmeReason},

@@ -104,6 +104,11 @@ TEST(LogText, MixesWithTraceLinesAndKeepsProseOut) {
     EXPECT_THAT(sample.skipped, ElementsAre(1, 2, 7));
 }
 
+TEST(LogText, AByteThatIsNoByteDoesNotStopAJournalEntry) {
+    EXPECT_THAT(TextSample(R"({"MESSAGE":[104,16666666666666666666666666666666666,105]})").numberedPayloads(),
+                ElementsAre("1 h?i"));
+}
+
 TEST(LogText, ReflowedRecordsStartOnTheirOwnLines) {
     EXPECT_THAT(
         TextSample(testText("pastes/08-syslog-reflowed-as-paragraph.txt")).numberedPayloads(),

@@ -165,9 +165,9 @@ TEST(LogDecoder, NeverDecodesANumberInAnUnrelatedLine) {
 }
 
 TEST(LogDecoder, ReadsADumpInEachStyleAndSaysWhereItsBytesAre) {
-    for (const std::string_view line : {"[ 1.0] 00000000 00008813 08000123 0042a0d2",
-                                        "00000030: 00 00 00 00 00 00 88 13 08 00 01 23 00 42 a0 d2",
-                                        "cqe_dump: 00000030: 00 00 00 00 00 00 88 13 08 00 01 23 00 42 a0 d2"}) {
+    for (const std::string_view line :
+         {"[ 1.0] 00000000 00008813 08000123 0042a0d2", "00000030: 00 00 00 00 00 00 88 13 08 00 01 23 00 42 a0 d2",
+          "cqe_dump: 00000030: 00 00 00 00 00 00 88 13 08 00 01 23 00 42 a0 d2"}) {
         LogDecoder decoder;
         decoder.next("mlx5_0:dump_cqe:277:(pid 611): dump error cqe");
         EXPECT_FALSE(decoder.next("00000020: 00 00 00 00 00 00 88 13 08 00 01 23 00 42 a0 d2"));

@@ -45,7 +45,8 @@ TEST(Statuses, NamesAgreeWithTheKernelsOwnFormats) {
         const std::size_t start = formats.find(field, formats.find("name: " + event + "\n"));
         const std::string list = formats.substr(start, formats.find(')', start) - start);
         int seen = 0;
-        for (std::sregex_iterator match(list.begin(), list.end(), symbol); match != std::sregex_iterator(); ++match, ++seen)
+        for (std::sregex_iterator match(list.begin(), list.end(), symbol); match != std::sregex_iterator();
+             ++match, ++seen)
             EXPECT_EQ(describeStatus(kind, std::stoi((*match)[1])).shortName(), (*match)[2].str());
         EXPECT_EQ(seen, count) << event;
     }
@@ -70,11 +71,12 @@ TEST(Statuses, LinesThatStateOneFailureShareIt) {
 }
 
 TEST(Statuses, SyslogRepeatsAreCountedForTheirOwnHost) {
-    const auto trace = importText("Mar  4 09:12:40 a kernel: rpcrdma: Send: WR flushed (5/0xf9)\n"
-                                  "Mar  4 09:12:41 b kernel: eth0: link up\n"
-                                  "Mar  4 09:12:42 b last message repeated 3 times\n"
-                                  "Mar  4 09:12:43 a last message repeated 14 times\n"
-                                  "Mar  4 09:12:44 a kernel: message repeated 7 times: [ svcrdma: sq wc err status 12]\n");
+    const auto trace =
+        importText("Mar  4 09:12:40 a kernel: rpcrdma: Send: WR flushed (5/0xf9)\n"
+                   "Mar  4 09:12:41 b kernel: eth0: link up\n"
+                   "Mar  4 09:12:42 b last message repeated 3 times\n"
+                   "Mar  4 09:12:43 a last message repeated 14 times\n"
+                   "Mar  4 09:12:44 a kernel: message repeated 7 times: [ svcrdma: sq wc err status 12]\n");
     EXPECT_EQ(trace.csv("SELECT line, code, count FROM statuses"), "1,5,1\n4,5,14\n5,12,7\n");
 }
 
@@ -83,9 +85,10 @@ TEST(Statuses, TraceEventsGiveTheSameRowsAsBinaryAndAsText) {
     for (const std::string name : {"faults/refused-client-6.12", "faults/link-loss-client-6.12",
                                    "faults/device-removal-client-6.12", "faults/link-loss-server-6.1"})
         EXPECT_EQ(importData({name + ".dat"}).csv(sql), importData({name + ".ftrace.txt.zst"}).csv(sql)) << name;
-    EXPECT_EQ(importData({"faults/refused-client-6.12.dat"})
-                  .csv("SELECT name, count(*), count(DISTINCT failure) FROM statuses WHERE role != 'normal' GROUP BY 1"),
-              "IB_CM_REJ_INVALID_SERVICE_ID,1,1\nIB_WC_WR_FLUSH_ERR,8,8\nRDMA_CM_EVENT_REJECTED,2,1\n");
+    EXPECT_EQ(
+        importData({"faults/refused-client-6.12.dat"})
+            .csv("SELECT name, count(*), count(DISTINCT failure) FROM statuses WHERE role != 'normal' GROUP BY 1"),
+        "IB_CM_REJ_INVALID_SERVICE_ID,1,1\nIB_WC_WR_FLUSH_ERR,8,8\nRDMA_CM_EVENT_REJECTED,2,1\n");
 }
 
 TEST(Statuses, OlderEventsAreReadToo) {

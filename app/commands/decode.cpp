@@ -1,0 +1,127 @@
+#include "app/commands/commands.h"
+#include "importers/live_stream.h"
+#include "importers/logs/bare_line.h"
+#include "importers/logs/clean_line.h"
+#include "importers/logs/record.h"
+#include "importers/text/line_reader.h"
+#include "importers/tracedat/read_trace_dat.h"
+#include "model/events/errors.h"
+#include "model/logs/meaning.h"
+
+#include <cstdio>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+/// Explains lines one by one. It cannot wait for the next line, so a wrapped message is explained after the piece
+/// that completes it.
+class LineExplainer {
+public:
+    /// Empty if the line states no status.
+    std::string explain(std::string_view raw) {
+        constexpr std::size_t longestMessage = 1024;
+        const std::string_view text = cleanLine(raw, scratch_).text;
+        std::optional<LogReading> reading = decoder_.next(text);
+        if (!statesNumber(reading) && !unexplained_.empty() && mayContinue(text)) {
+            unexplained_.append(" ").append(text);
+            reading = decoder_.read(unexplained_);
+        } else {
+            unexplained_ = text;
+        }
+        std::string explanation;
+        if (statesNumber(reading)) {
+            reading->incident.reset();
+            explanation = explainReading(*reading);
+        }
+        if (!explanation.empty() || unexplained_.size() > longestMessage)
+            unexplained_.clear();
+        return explanation;
+    }
+
+private:
+    static bool statesNumber(const std::optional<LogReading>& reading) {
+        return reading && (!reading->statuses.empty() || !reading->note.empty());
+    }
+
+    static bool mayContinue(std::string_view text) {
+        return !text.empty() && !parseLogLine(text).hasPrefix && !parseTraceLine(text) &&
+               classifyBareLine(text) != BareLine::SurelyMessage;
+    }
+
+    LogDecoder decoder_;
+    std::string scratch_;
+    std::string unexplained_;
+};
+
+void decodeStream(const std::string& path) {
+    constexpr std::size_t outputChunk = 1 << 18;
+    std::string output;
+    const auto flush = [&output] {
+        printResult(output);
+        std::fflush(stdout);
+        output.clear();
+    };
+    LineReader reader(openLiveStream(path, flush));
+    const std::string name = path == "-" ? "standard input" : path;
+    if (reader.ahead().starts_with(traceDatMagic) || reader.looksBinary())
+        throw FileError(fmt::format("{}: is not text; for a trace.dat or an .rdmadb, use rdmascope summary.", name));
+
+    LineExplainer explainer;
+    while (const std::optional<std::string_view> line = reader.next()) {
+        output += *line;
+        if (const std::string explanation = explainer.explain(*line); !explanation.empty())
+            output.append(reader.isUnfinished() ? "\n" : "").append("    => ").append(explanation) += '\n';
+        if (output.size() >= outputChunk)
+            flush();
+    }
+    flush();
+    if (const std::string breakage = reader.stream().breakage(); !breakage.empty())
+        printMessage(fmt::format("{}: {}", name, breakage));
+}
+
+std::string describeValue(StatusKind kind, std::int64_t code) {
+    const StatusInfo status = describeStatus(kind, code);
+    std::string text = fmt::format("{}, {} \"{}\"\n", status.label(), kindInWords(kind), status.wording);
+    const std::pair<std::string_view, std::string_view> facts[] = {{"Meaning:", status.meaning},
+                                                                   {"Role:", roleInWords(status.role)},
+                                                                   {"Suspect:", suspectInWords(status.suspect)},
+                                                                   {"Check next:", status.checkNext}};
+    for (const auto& [heading, words] : facts)
+        if (!words.empty())
+            text += fmt::format("  {:<12}{}\n", heading, words);
+    return text;
+}
+
+} // namespace
+
+void addDecodeCommand(CommandLine& commandLine) {
+    struct Options {
+        std::string input;
+        std::map<StatusKind, Number> values;
+    };
+    const auto options = std::make_shared<Options>();
+    Command command = commandLine.add("decode", "Explain the RDMA statuses in a log, line by line");
+    command.text("input", options->input, "INPUT", "A kernel log or trace text; the default is standard input")
+        .integer("--wc", options->values[StatusKind::WcStatus], "Explain this work completion status")
+        .integer("--event", options->values[StatusKind::IbEvent], "Explain this QP, CQ or port event")
+        .integer("--cm", options->values[StatusKind::CmEvent], "Explain this RDMA CM event")
+        .integer("--reject", options->values[StatusKind::CmReject], "Explain this reject reason")
+        .integer("--errno", options->values[StatusKind::Errno], "Explain this errno")
+        .footer("Each line is written back unchanged, and as soon as it arrives:\n  dmesg -w | rdmascope decode");
+    command.run([options] {
+        std::string answers;
+        for (const auto& [kind, code] : options->values)
+            if (code)
+                answers += describeValue(kind, *code);
+        if (answers.empty())
+            decodeStream(options->input.empty() ? "-" : options->input);
+        else if (options->input.empty())
+            printResult(answers);
+        else
+            throw UsageError("Give either an input or values to explain, not both.");
+        return ExitCode::Done;
+    });
+}
+
+} // namespace rdmascope

@@ -1,0 +1,69 @@
+#include <array>
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <sys/wait.h>
+
+namespace rdmascope {
+namespace {
+
+using testing::HasSubstr;
+
+struct Decoded {
+    int exitCode = 0;
+    std::string output;
+};
+
+/// Runs a shell script in which `decode` is the command and `$pastes` is their folder.
+Decoded runDecodeScript(std::string_view script) {
+    const std::string whole = fmt::format("decode() {{ '{}/rdmascope' decode \"$@\" 2>&1; }}; pastes='{}/pastes'; {}",
+                                          RDMASCOPE_BIN_DIR, RDMASCOPE_TEST_DATA, script);
+    std::FILE* pipe = popen(whole.c_str(), "r");
+    Decoded result;
+    std::array<char, 4096> buffer{};
+    while (const std::size_t got = std::fread(buffer.data(), 1, buffer.size(), pipe))
+        result.output.append(buffer.data(), got);
+    const int status = pclose(pipe);
+    result.exitCode = WEXITSTATUS(status);
+    return result;
+}
+
+TEST(Decode, GivesEveryLineBackUnchanged) {
+    EXPECT_EQ(
+        runDecodeScript(R"(for f in "$pastes"/*.txt; do decode "$f" | grep -v '^    => ' | cmp - "$f"; done)").output,
+        "");
+    EXPECT_EQ(runDecodeScript(R"(printf 'a\r\n\033[31mb\377' | decode)").output, "a\r\n\033[31mb\377");
+}
+
+TEST(Decode, ExplainsDumpsAndWrappedLinesWhereTheyEnd) {
+    const auto script = R"(gzip <"$pastes"/15-*.txt | decode | grep -no '=> [A-Z_]*')";
+    EXPECT_EQ(runDecodeScript(script).output, "3:=> IB_WC_WR_FLUSH_ERR\n9:=> IB_WC_MW_BIND_ERR\n"
+                                              "17:=> IB_WC_MW_BIND_ERR\n20:=> IB_WC_MW_BIND_ERR\n");
+}
+
+TEST(Decode, AnswersBeforeTheInputEnds) {
+    // The writer goes on only when the answer has arrived; timeout ends a run that would wait for ever.
+    const auto script = R"(cd $(mktemp -d) && mkfifo answered &&
+        { echo 'rpcrdma: Send: WR flushed (5/0xf9)'; timeout 60 cat answered >/dev/null || echo late; } |
+        decode | { read -r line; read -r meaning; timeout 5 tee answered </dev/null; echo "$meaning"; cat; }
+        rm answered && rmdir "$PWD")";
+    EXPECT_THAT(runDecodeScript(script).output, AllOf(HasSubstr("IB_WC_WR_FLUSH_ERR (5)"), Not(HasSubstr("late"))));
+}
+
+TEST(Decode, ExplainsOneValueOfEachKind) {
+    EXPECT_THAT(runDecodeScript("decode --wc 12 --event 3 --cm 8 --reject 0x1c").output,
+                AllOf(HasSubstr("IB_WC_RETRY_EXC_ERR (12)"), HasSubstr("transport retry counter exceeded"),
+                      HasSubstr("IB_EVENT_QP_ACCESS_ERR (3)"), HasSubstr("RDMA_CM_EVENT_REJECTED (8)"),
+                      HasSubstr("IB_CM_REJ_CONSUMER_DEFINED (28)")));
+    EXPECT_THAT(runDecodeScript("decode --wc 99").output, HasSubstr("UNRECOGNIZED_STATUS (99)"));
+}
+
+TEST(Decode, RefusesWhatItCannotUse) {
+    EXPECT_EQ(runDecodeScript("decode --wc twelve").exitCode, 2);
+    EXPECT_EQ(runDecodeScript(R"(decode "$pastes"/absent.txt)").exitCode, 1);
+    const Decoded binary = runDecodeScript(R"(decode "$pastes"/../faults/refused-client-6.12.dat)");
+    EXPECT_EQ(binary.exitCode, 1);
+    EXPECT_THAT(binary.output, HasSubstr("is not text"));
+}
+
+} // namespace
+} // namespace rdmascope
