@@ -35,7 +35,7 @@ TEST(Decode, GivesEveryLineBackUnchanged) {
 }
 
 TEST(Decode, ExplainsDumpsAndWrappedLinesWhereTheyEnd) {
-    const auto script = R"(gzip <"$pastes"/15-*.txt | decode | grep -no '=> [A-Z_]*')";
+    const auto script = R"(gzip -c "$pastes"/15-*.txt | decode | grep -no '=> [A-Z_]*')";
     EXPECT_EQ(runDecodeScript(script).output, "3:=> IB_WC_WR_FLUSH_ERR\n9:=> IB_WC_MW_BIND_ERR\n"
                                               "17:=> IB_WC_MW_BIND_ERR\n20:=> IB_WC_MW_BIND_ERR\n");
 }
