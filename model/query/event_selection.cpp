@@ -79,16 +79,6 @@ private:
     Time reached_;
 };
 
-BlockTest amongTest(std::vector<Key<EventRow>> keys) {
-    std::ranges::sort(keys);
-    return [keys = std::move(keys)](const AnyBlock& block, const Places&, Marks& marks) {
-        const Cell end = block.firstKey() + static_cast<Cell>(block.size());
-        for (auto key = std::ranges::lower_bound(keys, Key<EventRow>(block.firstKey()));
-             key != keys.end() && **key < end; ++key)
-            marks[**key - block.firstKey()] = true;
-    };
-}
-
 } // namespace
 
 void KeyRuns::append(std::int64_t firstKey, std::int64_t count) {
@@ -111,10 +101,19 @@ std::optional<std::int64_t> KeyRuns::find(std::int64_t key) const {
     return std::nullopt;
 }
 
+void KeyRuns::forEachRun(const std::function<void(std::int64_t, std::int64_t)>& visit) const {
+    for (std::size_t index = 0; index < runs_.size(); ++index)
+        visit(runs_[index].firstKey,
+              (index + 1 < runs_.size() ? runs_[index + 1].position : size_) - runs_[index].position);
+}
+
 KeyRuns selectEvents(const Case& trace, const EventQuery& query, Progress& progress) {
     RowFilter filter(trace, EventRow::schema(), query.filter);
-    if (query.among)
-        filter.requireFirst(amongTest(*query.among));
+    if (query.among) {
+        std::vector<Cell> keys(query.among->size());
+        std::ranges::transform(*query.among, keys.begin(), &Key<EventRow>::operator*);
+        filter.requireFirst(keysTest(std::move(keys)));
+    }
     if (!query.pattern.empty())
         filter.require(eventPatternTest(trace, query.pattern));
     std::vector<SourceCursor> cursors;

@@ -12,6 +12,7 @@ public:
     std::int64_t size() const { return size_; }
     std::int64_t operator[](std::int64_t position) const;
     std::optional<std::int64_t> find(std::int64_t key) const;
+    void forEachRun(const std::function<void(std::int64_t firstKey, std::int64_t count)>& visit) const;
 
 private:
     struct Run {

@@ -17,13 +17,13 @@ struct TermPrefix {
 };
 
 constexpr TermPrefix termPrefixes[] = {
-    {"cq:", TermKind::Cq, true},           {"xid:", TermKind::Xid, true},
-    {"task:", TermKind::Task, false},      {"mr:", TermKind::Mr, true},
-    {"rkey:", TermKind::Mr, true},         {"qp:", TermKind::Qp, true},
-    {"psn:", TermKind::Psn, true},         {"host:", TermKind::Host, false},
-    {"status:", TermKind::Status, false},  {"kind:", TermKind::Type, false},
-    {"event:", TermKind::Type, false},     {"connection:", TermKind::Connection, true},
-    {"finding:", TermKind::Finding, true},
+    {"cq:", TermKind::Cq, true},          {"xid:", TermKind::Xid, true},
+    {"task:", TermKind::Task, false},     {"mr:", TermKind::Mr, true},
+    {"rkey:", TermKind::Mr, true},        {"qp:", TermKind::Qp, true},
+    {"psn:", TermKind::Psn, true},        {"host:", TermKind::Host, false},
+    {"status:", TermKind::Status, false}, {"kind:", TermKind::Type, false},
+    {"event:", TermKind::Type, false},    {"connection:", TermKind::Connection, true},
+    {"type:", TermKind::Type, false},     {"finding:", TermKind::Finding, true},
 };
 
 constexpr std::pair<std::string_view, Duration> durationUnits[] = {

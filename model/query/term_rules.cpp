@@ -1,3 +1,7 @@
+#include "model/findings/rows.h"
+#include "model/hfi1/psn.h"
+#include "model/hfi1/rows.h"
+#include "model/logs/rows.h"
 #include "model/query/event_search.h"
 #include "model/rpcrdma/rows.h"
 #include "model/status/status_codes.h"
@@ -15,12 +19,7 @@ template <class Row, class Value> TermRule id(Term kind, Value Row::*member) {
 
 /// The term names the row's own key.
 template <class Row> TermRule ownKey(Term kind) {
-    return {kind, &Row::schema(), [](const Case&, const FilterTerm& term) -> BlockTest {
-                return [key = *term.number](const AnyBlock& block, const Places&, Marks& marks) {
-                    if (key >= block.firstKey() && key < block.firstKey() + static_cast<Cell>(block.size()))
-                        marks[key - block.firstKey()] = true;
-                };
-            }};
+    return {kind, &Row::schema(), [](const Case&, const FilterTerm& term) { return keysTest({*term.number}); }};
 }
 
 /// The row that the member refers to meets the term. Rules of one kind must not refer in a circle.
@@ -62,6 +61,52 @@ template <class Row> TermRule statusCode(StatusKind kind, Number Row::*member) {
         return cellTest(cell, [kind, term](Cell code) { return namesStatus(term, kind, code); });
     };
     return {Term::Status, &Row::schema(), prepare, true};
+}
+
+/// A status row of any kind.
+BlockTest statedStatusTest(const Case&, const FilterTerm& term) {
+    return [term, verdicts = std::map<std::pair<StatusKind, Cell>, bool>()](const AnyBlock& any, const Places& places,
+                                                                            Marks& marks) mutable {
+        const Block<StatusRow> block(any);
+        const auto kinds = block.column(&StatusRow::kind);
+        const auto codes = block.column(&StatusRow::code);
+        for (const std::size_t place : places) {
+            const auto [verdict, isNew] = verdicts.try_emplace({kinds[place], *codes[place]});
+            if (isNew)
+                verdict->second = codes[place] && namesStatus(term, kinds[place], *codes[place]);
+            if (verdict->second)
+                marks[place] = true;
+        }
+    };
+}
+
+/// A status is found by its name even in a line that gives only its number.
+BlockTest statusWordTest(const Case& trace, FilterTerm term) {
+    term.kind = Term::Status;
+    return term.number ? nullptr : referrerTest(trace, StatusRow::schema(), cellOf(&StatusRow::event), term);
+}
+
+template <class Row> TermRule psnRange(Number Row::*first, Number Row::*last) {
+    return {Term::Psn, &Row::schema(), [=](const Case&, const FilterTerm& term) -> BlockTest {
+                return [=, psn = maskPsn(term.number)](const AnyBlock& any, const Places& places, Marks& marks) {
+                    const auto firsts = Block<Row>(any).column(first);
+                    const auto lasts = Block<Row>(any).column(last);
+                    for (const std::size_t place : places)
+                        if (psnWithin(psn, firsts[place], lasts[place]))
+                            marks[place] = true;
+                };
+            }};
+}
+
+/// The finding that the term names links to the row.
+template <class Row> TermRule linkedFromFinding() {
+    return {Term::Finding, &Row::schema(), [](const Case& trace, const FilterTerm& term) {
+                std::vector<Cell> keys;
+                for (const ObjectRef object : linksOf(trace, Key<Finding>(*term.number)))
+                    if (object.as<Row>())
+                        keys.push_back(object.key);
+                return keysTest(std::move(keys));
+            }};
 }
 
 template <class Row> TermRule lasting(Term kind, Time Row::*from, Time Row::*to) {
@@ -134,9 +179,19 @@ const std::vector<TermRule>& termRules() {
         through(Term::Qp, &MrUse::connection),
         through(Term::Qp, &EventLink::cq),
         through(Term::Qp, &EventLink::connection),
+        id(Term::Qp, &TidRequest::qpn),
+        through(Term::Qp, &TidFlow::request),
+        id(Term::Qp, &StatusRow::qpn),
+        referredBy(Term::Qp, &StatusRow::event),
         linkedEvent(Term::Qp),
         eventField(Term::Qp, {"qpn|qp_num", "qpn %d|qpn=%d|qp_num=%d|qp#%d|QP %d", kernelId}),
 
+        psnRange(&TidFlow::firstPsn, &TidFlow::lastPsn),
+        psnRange(&TidFlow::firstIbPsn, &TidFlow::lastIbPsn),
+        psnRange(&TidRequest::psn, &TidRequest::lastPsn),
+        referredBy(Term::Psn, &TidFlow::request),
+        through(Term::Psn, &TidStep::flow),
+        referredBy(Term::Psn, &TidStep::event),
         eventField(Term::Psn, {"psn|s_psn", "psn %d|psn=%d", kernelId}),
 
         ownKey<Connection>(Term::Connection),
@@ -157,11 +212,30 @@ const std::vector<TermRule>& termRules() {
         named(Term::Status, &Rpc::outcome),
         named(Term::Status, &MrUse::outcome),
         named(Term::Status, &Connection::endReason),
-        referredBy(Term::Status, &Wr::completeEvent),
+        named(Term::Status, &TidRequest::state),
+        named(Term::Status, &TidFlow::state),
+        {Term::Status, &StatusRow::schema(), statedStatusTest, true},
+        named(Term::Status, &StatusRow::role),
+        referredBy(Term::Status, &StatusRow::event),
+
+        linkedFromFinding<Connection>(),
+        linkedFromFinding<Cq>(),
+        linkedFromFinding<Rpc>(),
+        linkedFromFinding<Wr>(),
+        through(Term::Finding, &Wr::rpc),
+        linkedFromFinding<MrUse>(),
+        through(Term::Finding, &MrUse::rpc),
+        linkedFromFinding<TidRequest>(),
+        linkedFromFinding<StatusRow>(),
+        linkedFromFinding<EventRow>(),
+        referredBy(Term::Finding, &StatusRow::event),
+        through(Term::Finding, &EventLink::rpc),
+        linkedEvent(Term::Finding),
 
         named(Term::Type, &Wr::kind),
         named(Term::Type, &Rpc::procedure),
         named(Term::Type, &MrUse::invalidation),
+        named(Term::Type, &TidRequest::operation),
         named(Term::Type, &EventTypeRow::name),
         named(Term::Type, &EventTypeRow::system),
         through(Term::Type, &EventRow::type),
@@ -174,7 +248,10 @@ const std::vector<TermRule>& termRules() {
         lasting(Term::Shorter, &MrUse::map, &MrUse::unmap),
         lasting(Term::Longer, &Connection::start, &Connection::end),
         lasting(Term::Shorter, &Connection::start, &Connection::end),
+        lasting(Term::Longer, &TidRequest::start, &TidRequest::end),
+        lasting(Term::Shorter, &TidRequest::start, &TidRequest::end),
 
+        {Term::Word, &EventRow::schema(), statusWordTest},
         through(Term::Word, &Wr::rpc),
         through(Term::Word, &MrUse::rpc),
         {Term::Word, &EventRow::schema(), eventWordTest},

@@ -119,6 +119,15 @@ BlockTest cellTest(std::size_t cell, std::function<bool(Cell)> passes) {
     };
 }
 
+BlockTest keysTest(std::vector<Cell> keys) {
+    std::ranges::sort(keys);
+    return [keys = std::move(keys)](const AnyBlock& block, const Places&, Marks& marks) {
+        const Cell end = block.firstKey() + static_cast<Cell>(block.size());
+        for (auto key = std::ranges::lower_bound(keys, block.firstKey()); key != keys.end() && *key < end; ++key)
+            marks[*key - block.firstKey()] = true;
+    };
+}
+
 BlockTest idTest(std::size_t cell, const FilterTerm& term) {
     if (!term.number)
         return nullptr;

@@ -33,6 +33,8 @@ BlockTest testFor(const Case& trace, const TableSchema& table, const FilterTerm&
 
 /// Rows whose cell passes. Each distinct value is judged once.
 BlockTest cellTest(std::size_t cell, std::function<bool(Cell)> passes);
+/// The rows with these keys, given in any order.
+BlockTest keysTest(std::vector<Cell> keys);
 /// Rows whose cell is the term's id.
 BlockTest idTest(std::size_t cell, const FilterTerm& term);
 /// Rows whose cell refers to a row of another table that meets the term. Without a cell, the row of the same key.

@@ -1,5 +1,7 @@
 #include "model/query/troubles.h"
 
+#include "model/findings/rows.h"
+#include "model/logs/rows.h"
 #include "model/rpcrdma/rows.h"
 
 #include <algorithm>
@@ -12,24 +14,53 @@ void addFailedRequests(std::vector<Trouble>& all, const Case& trace, const Progr
     std::map<ObjectRef, Trouble> firstFlushes;
     const auto visit = [&](Key<WorkRequest> key, const WorkRequest& request) {
         const Trouble trouble{trace.shown(request.source, request.complete.valueOr(request.from)), key};
-        if (request.outcome == WrOutcome::Failed || request.outcome == WrOutcome::PostFailed || request.outcome == WrOutcome::Missing)
+        if (request.outcome == WrOutcome::Failed || request.outcome == WrOutcome::PostFailed ||
+            request.outcome == WrOutcome::Missing)
             all.push_back(trouble);
         if (request.outcome != WrOutcome::Flushed)
             return;
         const Key<Connection> connection = trace.get(request.cq, &Cq::connection);
-        Trouble& first = firstFlushes.try_emplace(connection ? ObjectRef(connection) : ObjectRef(request.cq), trouble).first->second;
+        Trouble& first =
+            firstFlushes.try_emplace(connection ? ObjectRef(connection) : ObjectRef(request.cq), trouble).first->second;
         first = trouble.time < first.time ? trouble : first;
     };
-    trace.scan({{}, progress.stopToken()}, visit, &WorkRequest::source, &WorkRequest::cq, &WorkRequest::outcome, &WorkRequest::complete, &WorkRequest::from);
+    trace.scan({{}, progress.stopToken()}, visit, &WorkRequest::source, &WorkRequest::cq, &WorkRequest::outcome,
+               &WorkRequest::complete, &WorkRequest::from);
     for (const auto& [owner, flush] : firstFlushes)
         all.push_back(flush);
+}
+
+void addFindings(std::vector<Trouble>& all, const Case& trace) {
+    const auto visit = [&](Key<Finding> key, const Finding& finding) {
+        if (finding.severity != Severity::Info)
+            all.push_back({trace.shown(finding.source, finding.time), key});
+    };
+    trace.scan({}, visit, &Finding::source, &Finding::time, &Finding::severity);
+}
+
+/// A traced completion is not among them: its work request stands for it.
+void addStatedFailures(std::vector<Trouble>& all, const Case& trace, const Progress& progress) {
+    bool inFlushes = false;
+    const auto visit = [&](Key<StatusRow> key, const StatusRow& status) {
+        if (!status.isFromLog && status.kind == StatusKind::WcStatus)
+            return;
+        const bool isFlush = status.isFromLog && status.role == StatusRole::Consequence;
+        const bool startsFlushes = !std::exchange(inFlushes, isFlush) && isFlush;
+        const bool isNew = status.role == StatusRole::Cause && status.failure == key;
+        if ((startsFlushes || isNew) && (all.empty() || all.back().object != status.event))
+            all.push_back({trace.shown(status.source, status.time), status.event});
+    };
+    trace.scan({{}, progress.stopToken()}, visit, &StatusRow::source, &StatusRow::event, &StatusRow::time,
+               &StatusRow::kind, &StatusRow::role, &StatusRow::failure, &StatusRow::isFromLog);
 }
 
 } // namespace
 
 std::vector<Trouble> troubles(const Case& trace, Progress& progress) {
     std::vector<Trouble> all;
+    addFindings(all, trace);
     addFailedRequests(all, trace, progress);
+    addStatedFailures(all, trace, progress);
     std::ranges::stable_sort(all, {}, &Trouble::time);
     return all;
 }

@@ -30,7 +30,8 @@ void BannerStack::setNotices(const std::vector<Banner>& notices) {
     for (const Banner& notice : notices)
         if (now.insert(notice.text).second && !notices_.contains(notice.text))
             banners_.push_back(notice);
-    std::erase_if(banners_, [&](const Banner& banner) { return notices_.contains(banner.text) && !now.contains(banner.text); });
+    std::erase_if(banners_,
+                  [&](const Banner& banner) { return notices_.contains(banner.text) && !now.contains(banner.text); });
     if (std::exchange(notices_, now) != now)
         rebuild();
 }
@@ -60,7 +61,9 @@ void BannerStack::rebuild() {
 QWidget* BannerStack::frameFor(const Banner& banner, std::size_t position) {
     auto* frame = new QFrame;
     frame->setProperty("role", "banner");
-    frame->setProperty("severity", banner.tone == Tone::Error ? "error" : banner.tone == Tone::Warning ? "warning" : "note");
+    frame->setProperty("severity", banner.tone == Tone::Error     ? "error"
+                                   : banner.tone == Tone::Warning ? "warning"
+                                                                  : "note");
     frame->setAccessibleName(banner.text);
     auto* row = new QHBoxLayout(frame);
     row->setContentsMargins(pageMargin, 3, 4, 4);

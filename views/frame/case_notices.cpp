@@ -27,15 +27,19 @@ void listSkippedLines(const Case& trace, Key<Source> source, QWidget* parent) {
         if (row.source == source)
             new QTreeWidgetItem(list, {QString::number(row.line.valueOr(0)), qtText(printable(trace.text(row.text)))});
     const std::int64_t all = trace.source(source).skippedLines;
-    const QString kept = all > list->topLevelItemCount() ? QString(" The first %1 are listed.").arg(list->topLevelItemCount()) : "";
-    QDialog* dialog = closableDialog(parent, "Lines that were not understood",
-                                     {paragraph(displayedFileName(trace, source) + " has " + qtText(formatCount(all, "such line")) + '.' + kept), list});
+    const QString kept =
+        all > list->topLevelItemCount() ? QString(" The first %1 are listed.").arg(list->topLevelItemCount()) : "";
+    QDialog* dialog = closableDialog(
+        parent, "Lines that were not understood",
+        {paragraph(displayedFileName(trace, source) + " has " + qtText(formatCount(all, "such line")) + '.' + kept),
+         list});
     dialog->resize(900, 480);
     dialog->show();
 }
 
 bool hasRdmaEvents(const Case& trace) {
-    constexpr std::string_view patterns[] = {"rpcrdma:*", "rdma_core:*", "rdma_cma:*", "ib_cma:*", "ib_mad:*", "hfi1_*", "rvt_*", "icm_*"};
+    constexpr std::string_view patterns[] = {"rpcrdma:*", "rdma_core:*", "rdma_cma:*", "ib_cma:*",
+                                             "ib_mad:*",  "hfi1_*",      "rvt_*",      "icm_*"};
     return std::ranges::any_of(patterns, [&](std::string_view pattern) { return wasSeen(trace, pattern); });
 }
 
@@ -45,24 +49,34 @@ std::vector<Banner> caseNotices(Workspace& workspace, CaseOpener& opener, QWidge
     const Case& trace = *workspace.trace();
     std::vector<Banner> banners;
     for (const SourceWarning& warning : trace.all<SourceWarning>())
-        banners.push_back({Tone::Warning, displayedFileName(trace, warning.source) + ": " + qtText(printable(trace.text(warning.text)))});
+        banners.push_back({Tone::Warning, displayedFileName(trace, warning.source) + ": " +
+                                              qtText(printable(trace.text(warning.text)))});
     for (std::int64_t number = 1; number <= trace.count<Source>(); ++number) {
         const Key<Source> key(number);
         const Source& source = trace.source(key);
         const QString name = displayedFileName(trace, key);
         if (source.countsTicks)
-            banners.push_back({Tone::Warning, name + " counts clock ticks and does not say how long one is. Every time and duration is in ticks: 1 ns stands for one tick."});
+            banners.push_back({Tone::Warning, name + " counts clock ticks and does not say how long one is. Every time "
+                                                     "and duration is in ticks: 1 ns stands for one tick."});
         if (!trace.isComplete())
             continue;
         if (source.skippedLines > 0)
-            banners.push_back({Tone::Warning, name + ": " + qtText(formatCount(source.skippedLines, "line was", "lines were")) + " not understood.",
-                               "List them", [&workspace, key, parent] { listSkippedLines(*workspace.trace(), key, parent); }});
+            banners.push_back(
+                {Tone::Warning,
+                 name + ": " + qtText(formatCount(source.skippedLines, "line was", "lines were")) + " not understood.",
+                 "List them", [&workspace, key, parent] { listSkippedLines(*workspace.trace(), key, parent); }});
         if (source.alignment == Alignment::Unaligned && source.start)
-            banners.push_back({Tone::Plain, name + " is not aligned: it shares no RPC with " + displayedFileName(trace, Key<Source>(1)) + ", so its times are on its own clock.",
-                               "Type an offset…", [&workspace, &opener, key, parent] { askForClockOffset(workspace, opener, parent, key); }});
+            banners.push_back({Tone::Plain,
+                               name + " is not aligned: it shares no RPC with " +
+                                   displayedFileName(trace, Key<Source>(1)) + ", so its times are on its own clock.",
+                               "Type an offset…", [&workspace, &opener, key, parent] {
+                                   askForClockOffset(workspace, opener, parent, key);
+                               }});
     }
     if (trace.isComplete() && !std::ranges::all_of(trace.sources(), &Source::isLog) && !hasRdmaEvents(trace))
-        banners.push_back({Tone::Plain, "This trace has no RDMA events. Enable rpcrdma, rdma_core, rdma_cma and sunrpc; or for Omni-Path, hfi1_tid, rvt_tx and rvt_cq.",
+        banners.push_back({Tone::Plain,
+                           "This trace has no RDMA events. Enable rpcrdma, rdma_core, rdma_cma and sunrpc; or for "
+                           "Omni-Path, hfi1_tid, rvt_tx and rvt_cq.",
                            "Copy a trace-cmd command", [&workspace] {
                                QApplication::clipboard()->setText(recordRdmaEvents);
                                workspace.notify(QString("Copied: ") + recordRdmaEvents);
@@ -72,18 +86,20 @@ std::vector<Banner> caseNotices(Workspace& workspace, CaseOpener& opener, QWidge
 
 void askForClockOffset(Workspace& workspace, CaseOpener& opener, QWidget* parent, Key<Source> source) {
     const Case& trace = *workspace.trace();
-    const QString question = "Seconds to add to the times of " + displayedFileName(trace, source) + " to put them on the clock of " +
-                             displayedFileName(trace, Key<Source>(1)) + ". Leave it empty to align them by their RPCs.";
+    const QString question = "Seconds to add to the times of " + displayedFileName(trace, source) +
+                             " to put them on the clock of " + displayedFileName(trace, Key<Source>(1)) +
+                             ". Leave it empty to align them by their RPCs.";
     const Number now = trace.source(source).offset;
-    askForLine(parent, "Clock offset", question, now ? qtText(formatTime(Time(*now))) : "", [&workspace, &opener, source](const QString& text) -> QString {
-        const Number offset = parseSeconds(text.toStdString());
-        if (!offset && !text.isEmpty())
-            return "Type a number of seconds, such as -0.7034.";
-        if (!workspace.trace()->isComplete())
-            return "Wait until the case has been read to its end.";
-        opener.setClockOffset(source, offset);
-        return {};
-    });
+    askForLine(parent, "Clock offset", question, now ? qtText(formatTime(Time(*now))) : "",
+               [&workspace, &opener, source](const QString& text) -> QString {
+                   const Number offset = parseSeconds(text.toStdString());
+                   if (!offset && !text.isEmpty())
+                       return "Type a number of seconds, such as -0.7034.";
+                   if (!workspace.trace()->isComplete())
+                       return "Wait until the case has been read to its end.";
+                   opener.setClockOffset(source, offset);
+                   return {};
+               });
 }
 
 } // namespace rdmascope

@@ -39,13 +39,15 @@ void CaseOpener::open(const std::vector<CaseInput>& inputs, const std::function<
     job_.onStopped = [this, previewed, before = workspace_.trace()](const QString& message) {
         previewTimer_.reset();
         if (*previewed && message.isEmpty())
-            return workspace_.showBanner({Tone::Warning, "Reading was cancelled. This is only the first part of the trace."});
+            return workspace_.showBanner(
+                {Tone::Warning, "Reading was cancelled. This is only the first part of the trace."});
         if (*previewed)
             workspace_.openCase(before);
         reportFailure(message);
     };
     const auto work = [loader = loader_, inputs, previews](Progress& progress) {
-        return loader->load(inputs, nullptr, progress, [previews](CasePointer trace) { previews->put(std::move(trace)); });
+        return loader->load(inputs, nullptr, progress,
+                            [previews](CasePointer trace) { previews->put(std::move(trace)); });
     };
     job_.run(work, [this, inputs, present, then](CasePointer trace) {
         previewTimer_.reset();
@@ -62,9 +64,12 @@ void CaseOpener::add(const std::vector<CaseInput>& inputs) {
     if (!trace)
         return open(inputs);
     if (job_.running() || !trace->isComplete())
-        return workspace_.showBanner({Tone::Error, "Nothing can be added to a case that has not been read to its end."});
+        return workspace_.showBanner(
+            {Tone::Error, "Nothing can be added to a case that has not been read to its end."});
     job_.onStopped = [this](const QString& message) { reportFailure(message); };
-    const auto work = [loader = loader_, inputs, trace](Progress& progress) { return loader->load(inputs, trace, progress, {}); };
+    const auto work = [loader = loader_, inputs, trace](Progress& progress) {
+        return loader->load(inputs, trace, progress, {});
+    };
     job_.run(work, [this, before = trace->count<Source>()](CasePointer joined) {
         workspace_.notify(qtText("Added " + formatCount(joined->count<Source>() - before, "source") + '.'));
         workspace_.updateCase(std::move(joined));
@@ -97,7 +102,9 @@ void CaseOpener::saveAs(const QString& path) {
 
 void CaseOpener::clearCache() {
     cacheJob_.run([loader = loader_](Progress&) { return static_cast<std::int64_t>(loader->clearCache()); },
-                  [this](std::int64_t freed) { workspace_.notify(qtText("Cleared the cache, which held " + formatBytes(freed) + '.')); });
+                  [this](std::int64_t freed) {
+                      workspace_.notify(qtText("Cleared the cache, which held " + formatBytes(freed) + '.'));
+                  });
 }
 
 void CaseOpener::close() {

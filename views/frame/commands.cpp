@@ -8,7 +8,7 @@ QString bareText(const QAction& action) {
     return action.text().remove('&').remove("…");
 }
 
-QAction* Commands::add(Command command) {
+QAction* Commands::add(MenuCommand command) {
     auto* action = new QAction(command.text, this);
     action->setShortcut(command.key);
     action->setEnabled(caseOpen_ || !command.needsCase);

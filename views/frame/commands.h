@@ -24,7 +24,7 @@ enum class MenuSection {
 };
 
 /// Something the user can do. It appears in a menu, with its key, and in the list of keys.
-struct Command {
+struct MenuCommand {
     MenuSection section = MenuSection::ViewOptions;
     QString text;
     QKeySequence key = {};
@@ -43,12 +43,12 @@ class Commands : public QObject {
     Q_OBJECT
 public:
     struct Entry {
-        Command command;
+        MenuCommand command;
         QAction* action = nullptr;
     };
 
     /// The action may be made checkable, or given more keys.
-    QAction* add(Command command);
+    QAction* add(MenuCommand command);
     const std::vector<Entry>& entries() const { return entries_; }
     /// By its text without `&` and `…`; null if there is none.
     QAction* find(const QString& text) const;

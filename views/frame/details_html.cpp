@@ -54,14 +54,16 @@ QString DetailsHtml::factsTable(const std::vector<Fact>& facts) {
     QString html = "<table width='100%' cellspacing='0' style='margin-top:8px'>";
     for (const Fact& fact : facts)
         html += "<tr><td width='34%' style='padding:2px 8px 2px 0'>" + colored(fact.name, Tone::Muted) +
-                "</td><td width='66%' style='padding:2px 0'>" + linked(colored(fact.value, fact.tone), fact.link) + "</td></tr>";
+                "</td><td width='66%' style='padding:2px 0'>" + linked(colored(fact.value, fact.tone), fact.link) +
+                "</td></tr>";
     return html + "</table>";
 }
 
 QString DetailsHtml::traceLine(const TraceLine& line) {
     const std::string_view text = line.text;
-    const QString markStyle = QString("<span style='font-weight:600; text-decoration:underline; color:%1; background:%2'>")
-                                  .arg(theme_.color(Hue::Error).name(), theme_.tint(Hue::Error).name());
+    const QString markStyle =
+        QString("<span style='font-weight:600; text-decoration:underline; color:%1; background:%2'>")
+            .arg(theme_.color(Hue::Error).name(), theme_.tint(Hue::Error).name());
     std::vector<TraceLine::Mark> marks = line.marks;
     std::ranges::sort(marks, {}, &TraceLine::Mark::offset);
     QString body, legend;
@@ -76,8 +78,10 @@ QString DetailsHtml::traceLine(const TraceLine& line) {
         done = std::min(text.size(), mark.offset + mark.length);
     }
     body += escaped(text.substr(done));
-    const QString caption = line.caption.empty() ? QString()
-                                                 : "<p style='margin:4px 0 0 0'>" + linked(escaped(line.caption), {line.event, line.event ? "events" : ""}) + "</p>";
+    const QString caption = line.caption.empty()
+                                ? QString()
+                                : "<p style='margin:4px 0 0 0'>" +
+                                      linked(escaped(line.caption), {line.event, line.event ? "events" : ""}) + "</p>";
     return caption +
            QString("<table width='100%' cellspacing='0' cellpadding='6' bgcolor='%1' style='margin:3px 0'><tr>"
                    "<td width='100%' style='white-space:pre-wrap; font-family:\"%2\"; font-size:%3pt'>")

@@ -33,7 +33,9 @@ DetailsPane::DetailsPane(Workspace& workspace) : Pane(workspace), job_(workspace
                 this->workspace().follow(Link(links_[position]));
         });
     job_.onStopped = [this](const QString& message) {
-        present({.title = "No details", .tone = Tone::Muted, .sentence = message.isEmpty() ? "Cancelled." : message.toStdString()});
+        present({.title = "No details",
+                 .tone = Tone::Muted,
+                 .sentence = message.isEmpty() ? "Cancelled." : message.toStdString()});
     };
 }
 
@@ -42,8 +44,10 @@ void DetailsPane::refresh(Changes changes) {
     const bool another = std::exchange(described_, object) != object;
     if (!object) {
         job_.cancel();
-        present({.title = "Nothing selected", .tone = Tone::Muted,
-                 .sentence = "Click a row or a bar to see what happened to it, what it belongs to, and its trace lines."});
+        present(
+            {.title = "Nothing selected",
+             .tone = Tone::Muted,
+             .sentence = "Click a row or a bar to see what happened to it, what it belongs to, and its trace lines."});
     } else if (another || (changes & Change::Rows) || ((changes & Change::Range) && !details_.histograms.empty())) {
         const auto work = [trace = workspace().trace(), object, range = workspace().range()](Progress& progress) {
             return describe(*trace, object, range, progress);

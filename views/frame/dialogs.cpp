@@ -13,7 +13,8 @@
 namespace rdmascope {
 namespace {
 
-QDialog* dialogWith(QWidget* parent, const QString& title, std::initializer_list<QWidget*> content, QDialogButtonBox* buttons) {
+QDialog* dialogWith(QWidget* parent, const QString& title, std::initializer_list<QWidget*> content,
+                    QDialogButtonBox* buttons) {
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);

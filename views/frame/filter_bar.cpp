@@ -33,7 +33,8 @@ QToolButton* chipButton(const QString& text) {
 
 QString rangeText(TimeRange range) {
     int decimals = 1;
-    for (Duration step = 1s; decimals < 9 && (range.start && range.end ? range.length() < step * 10 : decimals < 6); step /= 10)
+    for (Duration step = 1s; decimals < 9 && (range.start && range.end ? range.length() < step * 10 : decimals < 6);
+         step /= 10)
         ++decimals;
     if (!range.start || !range.end)
         return qtText((range.start ? "from " : "until ") + formatTime(range.start.valueOr(range.end), decimals) + " s");
@@ -140,10 +141,14 @@ std::vector<FilterBar::Chip> FilterBar::chips() const {
     const QString unused = view->title() + " does not use this.";
     std::vector<Chip> all;
     for (const FilterTerm& term : committed_.terms())
-        all.push_back({qtText(term.spelling), !term.problem.empty() ? qtText(term.problem) : view->canUse(term) ? "" : unused,
+        all.push_back({qtText(term.spelling),
+                       !term.problem.empty() ? qtText(term.problem)
+                       : view->canUse(term)  ? ""
+                                             : unused,
                        [this, term] { workspace_.setFilter(workspace_.filter().without(term)); }});
     if (workspace_.range().bounded())
-        all.push_back({rangeText(workspace_.range()), view->usesRange() ? "" : unused, [this] { workspace_.setRange({}); }});
+        all.push_back(
+            {rangeText(workspace_.range()), view->usesRange() ? "" : unused, [this] { workspace_.setRange({}); }});
     return all;
 }
 

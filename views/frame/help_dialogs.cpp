@@ -25,7 +25,8 @@ QString statusExplanation(const StatusInfo& status) {
 }
 
 bool statusMatches(const StatusInfo& status, const QString& search) {
-    const QString text = qtText(kindInWords(status.kind)) + ' ' + qtText(status.wording) + ' ' + statusExplanation(status);
+    const QString text =
+        qtText(kindInWords(status.kind)) + ' ' + qtText(status.wording) + ' ' + statusExplanation(status);
     return std::ranges::all_of(search.split(' ', Qt::SkipEmptyParts), [&](const QString& word) {
         const Number number = parseInteger(word.toStdString());
         return number ? *number == status.code || *number == -status.code : text.contains(word, Qt::CaseInsensitive);
@@ -35,7 +36,8 @@ bool statusMatches(const StatusInfo& status, const QString& search) {
 QString keyTable(const QString& heading, const KeyRows& rows) {
     QString html = "<p style='font-weight:600; margin:10px 0 3px 0'>" + heading + "</p><table width='100%'>";
     for (const auto& [keys, effect] : rows)
-        html += "<tr><td width='40%'>" + keys.toHtmlEscaped() + "</td><td width='60%'>" + effect.toHtmlEscaped() + "</td></tr>";
+        html += "<tr><td width='40%'>" + keys.toHtmlEscaped() + "</td><td width='60%'>" + effect.toHtmlEscaped() +
+                "</td></tr>";
     return html + "</table>";
 }
 
@@ -48,15 +50,16 @@ QDialog* showStatusCodes(QWidget* parent) {
     QTreeWidget* list = headedList("Status codes", {"Kind", "Number", "Constant", "Role", "The kernel's wording"});
     const std::vector<StatusInfo> statuses = allStatuses();
     for (const StatusInfo& status : statuses)
-        new QTreeWidgetItem(list, {qtText(kindInWords(status.kind)), QString::number(status.code), qtText(status.constant),
-                                   qtText(roleInWords(status.role)), qtText(status.wording)});
+        new QTreeWidgetItem(list, {qtText(kindInWords(status.kind)), QString::number(status.code),
+                                   qtText(status.constant), qtText(roleInWords(status.role)), qtText(status.wording)});
     list->header()->resizeSections(QHeaderView::ResizeToContents);
     QLabel* explanation = paragraph();
     explanation->setAlignment(Qt::AlignTop);
     explanation->setFixedHeight(6 * explanation->fontMetrics().lineSpacing());
 
     QObject::connect(list, &QTreeWidget::currentItemChanged, explanation, [=](QTreeWidgetItem* item) {
-        explanation->setText(item ? statusExplanation(statuses[list->indexOfTopLevelItem(item)]) : "No status matches.");
+        explanation->setText(item ? statusExplanation(statuses[list->indexOfTopLevelItem(item)])
+                                  : "No status matches.");
     });
     QObject::connect(search, &QLineEdit::textChanged, list, [=](const QString& text) {
         QTreeWidgetItem* first = nullptr;
@@ -81,22 +84,18 @@ QDialog* showKeys(QWidget* parent, const Commands& commands) {
         const QString view = action->whatsThis();
         if (!action->shortcut().isEmpty())
             (view.isEmpty() ? everywhere : inOneView)
-                .emplace_back(action->shortcut().toString(QKeySequence::NativeText), (view.isEmpty() ? "" : view + ": ") + bareText(*action));
+                .emplace_back(action->shortcut().toString(QKeySequence::NativeText),
+                              (view.isEmpty() ? "" : view + ": ") + bareText(*action));
     }
     const KeyRows tables = {
-        {"Click, Up, Down", "Select"},
-        {"Double click, Enter", "Show in the timeline"},
-        {"Right, Left", "Expand or fold a row"},
-        {"Ctrl+Home, Ctrl+End", "First or last row"},
-        {"Space", "Follow the cell's link"},
-        {"Right click, Menu", "Show elsewhere, filter, sort, choose columns"},
+        {"Click, Up, Down", "Select"},           {"Double click, Enter", "Show in the timeline"},
+        {"Right, Left", "Expand or fold a row"}, {"Ctrl+Home, Ctrl+End", "First or last row"},
+        {"Space", "Follow the cell's link"},     {"Right click, Menu", "Show elsewhere, filter, sort, choose columns"},
         {"Ctrl+C", "Copy rows as text"},
     };
     const KeyRows mouse = {
-        {"Side buttons", "Back and forward"},
-        {"Wheel", "Scroll the lanes"},
-        {"Ctrl+wheel, pinch", "Zoom at the pointer"},
-        {"Drag, Shift+wheel", "Pan"},
+        {"Side buttons", "Back and forward"},         {"Wheel", "Scroll the lanes"},
+        {"Ctrl+wheel, pinch", "Zoom at the pointer"}, {"Drag, Shift+wheel", "Pan"},
         {"Shift+drag", "Measure; Enter zooms there"},
     };
     auto* text = new QTextBrowser;
@@ -105,7 +104,8 @@ QDialog* showKeys(QWidget* parent, const Commands& commands) {
     text->setHtml("<table width='100%' cellspacing='8'><tr><td width='50%'>" + keyTable("Everywhere", everywhere) +
                   "</td><td width='50%'>" + keyTable("Tables", tables) + keyTable("Mouse", mouse) +
                   keyTable("In one view", inOneView) + "</td></tr></table>");
-    QDialog* dialog = closableDialog(parent, "Keys", {text, plainLabel("Single letters apply only outside text boxes.", TextStyle::Muted)});
+    QDialog* dialog = closableDialog(
+        parent, "Keys", {text, plainLabel("Single letters apply only outside text boxes.", TextStyle::Muted)});
     dialog->resize(940, 640);
     dialog->show();
     return dialog;
@@ -114,9 +114,12 @@ QDialog* showKeys(QWidget* parent, const Commands& commands) {
 QDialog* showAbout(QWidget* parent) {
     QDialog* dialog = closableDialog(
         parent, "About rdmascope",
-        {plainLabel("rdmascope " RDMASCOPE_VERSION, TextStyle::Title), plainLabel("A viewer for Linux RDMA traces and kernel logs."),
-         paragraph("Free software under the GNU General Public License, version 3 or later, with no warranty. It uses Qt " +
-                       QString(qVersion()) + ", QCustomPlot, libtraceevent and SQLite.", TextStyle::Muted)});
+        {plainLabel("rdmascope " RDMASCOPE_VERSION, TextStyle::Title),
+         plainLabel("A viewer for Linux RDMA traces and kernel logs."),
+         paragraph(
+             "Free software under the GNU General Public License, version 3 or later, with no warranty. It uses Qt " +
+                 QString(qVersion()) + ", QCustomPlot, libtraceevent and SQLite.",
+             TextStyle::Muted)});
     dialog->setMinimumWidth(440);
     dialog->show();
     return dialog;

@@ -7,6 +7,7 @@
 #include "views/frame/details_pane.h"
 #include "views/frame/filter_bar.h"
 #include "views/frame/labels.h"
+#include "views/frame/splitters.h"
 #include "views/frame/start_page.h"
 #include "views/frame/status_line.h"
 #include "views/frame/view.h"
@@ -16,7 +17,6 @@
 #include <QDropEvent>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QSplitter>
 #include <QStackedWidget>
 #include <QToolBar>
 
@@ -94,22 +94,21 @@ QWidget* MainWindow::makeCasePage() {
     caseColumn_ = tightColumn(page);
     caseColumn_->addWidget(tabs_ = new ViewTabs(workspace_));
     caseColumn_->addWidget(separatorLine());
-    caseColumn_->addWidget(splitter_ = new QSplitter, 1);
-    splitter_->setHandleWidth(1);
-    splitter_->setChildrenCollapsible(false);
-    splitter_->addWidget(views_ = new QStackedWidget);
-    splitter_->addWidget(details_ = new DetailsPane(workspace_));
-    splitter_->setStretchFactor(0, 1);
-    splitter_->setSizes({1000, workspace_.settings().value("window/detailsWidth", detailsWidth).toInt()});
-    connect(splitter_, &QSplitter::splitterMoved, this, [this] { workspace_.settings().setValue("window/detailsWidth", details_->width()); });
+    views_ = new QStackedWidget;
+    details_ = new DetailsPane(workspace_);
+    caseColumn_->addWidget(rememberedSplitter(workspace_.settings(), "window/split", Qt::Horizontal,
+                                              {{views_, 0}, {details_, detailsWidth}}),
+                           1);
     return page;
 }
 
 void MainWindow::makeMenus() {
     using enum MenuSection;
     const std::pair<const char*, std::vector<MenuSection>> menus[] = {
-        {"&File", {FileOpen, FileSave, FileQuit}}, {"&View", {ViewPages, ViewOptions, ViewWindow}},
-        {"&Go", {GoHistory, GoFind, GoZoom}},      {"&Capture", {Capture}},
+        {"&File", {FileOpen, FileSave, FileQuit}},
+        {"&View", {ViewPages, ViewOptions, ViewWindow}},
+        {"&Go", {GoHistory, GoFind, GoZoom}},
+        {"&Capture", {Capture}},
         {"&Help", {Help}},
     };
     for (const auto& [title, sections] : menus) {
@@ -144,8 +143,11 @@ void MainWindow::addView(View* view) {
         workspace_.show(view->name());
         view->takeFocus();
     };
-    workspace_.commands().add({.section = MenuSection::ViewPages, .text = view->title(),
-                               .key = number <= 9 ? QKeySequence(QString("Ctrl+%1").arg(number)) : QKeySequence(), .run = open, .needsCase = true});
+    workspace_.commands().add({.section = MenuSection::ViewPages,
+                               .text = view->title(),
+                               .key = number <= 9 ? QKeySequence(QString("Ctrl+%1").arg(number)) : QKeySequence(),
+                               .run = open,
+                               .needsCase = true});
 }
 
 void MainWindow::setStrip(QWidget* strip) {

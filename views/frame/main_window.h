@@ -7,7 +7,6 @@
 #include <map>
 
 class QMimeData;
-class QSplitter;
 class QStackedWidget;
 class QVBoxLayout;
 
@@ -77,7 +76,6 @@ private:
     QVBoxLayout* caseColumn_ = nullptr;
     QStackedWidget* pages_ = nullptr;
     ViewTabs* tabs_ = nullptr;
-    QSplitter* splitter_ = nullptr;
     QStackedWidget* views_ = nullptr;
     DetailsPane* details_ = nullptr;
     /// Each section's menu, and the separator that ends it.

@@ -44,7 +44,8 @@ void MainWindow::addSubmenu(MenuSection section, const QString& title, const std
 }
 
 void MainWindow::chooseFiles(bool adding) {
-    auto* dialog = new QFileDialog(this, adding ? "Add to this case" : "Open traces or logs", workspace_.settings().value("folder").toString());
+    auto* dialog = new QFileDialog(this, adding ? "Add to this case" : "Open traces or logs",
+                                   workspace_.settings().value("folder").toString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     connect(dialog, &QFileDialog::filesSelected, this, [this, adding](const QStringList& paths) {
@@ -66,13 +67,23 @@ void MainWindow::addFileCommands() {
         openData(data ? *data : nothing, adding);
     };
     commands.add({FileOpen, "&Open…", QKeySequence("Ctrl+O"), [this] { chooseFiles(false); }, "Open", "open", true});
-    commands.add({FileOpen, "&Add to this case…", QKeySequence("Ctrl+Shift+O"), [this] { chooseFiles(true); }, "Add", "add", false, true});
-    commands.add({.section = FileOpen, .text = "&Paste a log", .key = QKeySequence("Ctrl+V"), .run = [paste] { paste(false); }, .onStartPage = true});
-    commands.add({.section = FileOpen, .text = "Paste into this case", .key = QKeySequence("Ctrl+Shift+V"), .run = [paste] { paste(true); }, .needsCase = true});
+    commands.add({FileOpen, "&Add to this case…", QKeySequence("Ctrl+Shift+O"), [this] { chooseFiles(true); }, "Add",
+                  "add", false, true});
+    commands.add({.section = FileOpen,
+                  .text = "&Paste a log",
+                  .key = QKeySequence("Ctrl+V"),
+                  .run = [paste] { paste(false); },
+                  .onStartPage = true});
+    commands.add({.section = FileOpen,
+                  .text = "Paste into this case",
+                  .key = QKeySequence("Ctrl+Shift+V"),
+                  .run = [paste] { paste(true); },
+                  .needsCase = true});
     addSubmenu(FileOpen, "Recen&t", [this](QMenu& menu) {
         for (const QStringList& paths : opener_.recentCases())
-            menu.addAction(plainCaption(paths.front() + (paths.size() > 1 ? QString(" and %1 more").arg(paths.size() - 1) : "")), this,
-                           [this, paths] { opener_.open(CaseOpener::inputsOf(paths)); });
+            menu.addAction(
+                plainCaption(paths.front() + (paths.size() > 1 ? QString(" and %1 more").arg(paths.size() - 1) : "")),
+                this, [this, paths] { opener_.open(CaseOpener::inputsOf(paths)); });
         if (menu.isEmpty())
             return;
         menu.addSeparator();
@@ -84,8 +95,8 @@ void MainWindow::addFileCommands() {
     });
     addSubmenu(FileOpen, "Cloc&k offset", [this](QMenu& menu) {
         for (std::int64_t source = 2; workspace_.trace() && source <= workspace_.trace()->count<Source>(); ++source)
-            menu.addAction(plainCaption(qtText(printable(fileName(*workspace_.trace(), Key<Source>(source))))) + "…", this,
-                           [this, source] { askForClockOffset(workspace_, opener_, this, Key<Source>(source)); });
+            menu.addAction(plainCaption(qtText(printable(fileName(*workspace_.trace(), Key<Source>(source))))) + "…",
+                           this, [this, source] { askForClockOffset(workspace_, opener_, this, Key<Source>(source)); });
     });
 
     const auto saveAs = [this] {
@@ -101,16 +112,29 @@ void MainWindow::addFileCommands() {
         QApplication::clipboard()->setPixmap(workspace_.currentView()->grab());
         workspace_.notify("Copied the view as an image.");
     };
-    commands.add({.section = FileSave, .text = "Save as .rdma&db…", .key = QKeySequence("Ctrl+Shift+S"), .run = saveAs, .needsCase = true});
-    commands.add({.section = FileSave, .text = "Copy view as &image", .key = QKeySequence("Ctrl+Shift+C"), .run = copyImage, .needsCase = true});
+    commands.add({.section = FileSave,
+                  .text = "Save as .rdma&db…",
+                  .key = QKeySequence("Ctrl+Shift+S"),
+                  .run = saveAs,
+                  .needsCase = true});
+    commands.add({.section = FileSave,
+                  .text = "Copy view as &image",
+                  .key = QKeySequence("Ctrl+Shift+C"),
+                  .run = copyImage,
+                  .needsCase = true});
     commands.add({FileQuit, "Clear the cache", {}, [this] { opener_.clearCache(); }});
-    commands.add({.section = FileQuit, .text = "&Close", .key = QKeySequence("Ctrl+W"), .run = [this] { opener_.close(); }, .needsCase = true});
+    commands.add({.section = FileQuit,
+                  .text = "&Close",
+                  .key = QKeySequence("Ctrl+W"),
+                  .run = [this] { opener_.close(); },
+                  .needsCase = true});
     commands.add({FileQuit, "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); }});
 }
 
 void MainWindow::addViewCommands() {
     QSettings& settings = workspace_.settings();
-    QAction* details = workspace_.commands().add({.section = MenuSection::ViewWindow, .text = "&Details pane", .key = QKeySequence("F9"), .needsCase = true});
+    QAction* details = workspace_.commands().add(
+        {.section = MenuSection::ViewWindow, .text = "&Details pane", .key = QKeySequence("F9"), .needsCase = true});
     details->setCheckable(true);
     details->setChecked(true);
     connect(details, &QAction::toggled, this, [this, &settings](bool shown) {
@@ -134,10 +158,13 @@ void MainWindow::addViewCommands() {
 void MainWindow::addGoCommands() {
     using enum MenuSection;
     const auto add = [this](MenuSection section, const QString& text, const QString& key, std::function<void()> run) {
-        workspace_.commands().add({.section = section, .text = text, .key = key, .run = std::move(run), .needsCase = true});
+        workspace_.commands().add(
+            {.section = section, .text = text, .key = key, .run = std::move(run), .needsCase = true});
     };
-    QAction* back = workspace_.commands().add({GoHistory, "&Back", QKeySequence("Alt+Left"), [this] { workspace_.back(); }, "Back", "back"});
-    QAction* forward = workspace_.commands().add({GoHistory, "&Forward", QKeySequence("Alt+Right"), [this] { workspace_.forward(); }, "Forward", "forward"});
+    QAction* back = workspace_.commands().add(
+        {GoHistory, "&Back", QKeySequence("Alt+Left"), [this] { workspace_.back(); }, "Back", "back"});
+    QAction* forward = workspace_.commands().add(
+        {GoHistory, "&Forward", QKeySequence("Alt+Right"), [this] { workspace_.forward(); }, "Forward", "forward"});
     const auto followHistory = [this, back, forward] {
         back->setEnabled(workspace_.canGoBack());
         forward->setEnabled(workspace_.canGoForward());
@@ -170,17 +197,19 @@ void MainWindow::askForTime() {
     if (!extent.start)
         return workspace_.notify("Nothing in this case has a time.");
     const QString ends = qtText(formatTime(extent.start) + " to " + formatTime(extent.end));
-    askForLine(this, "Go to a time", "Trace seconds, from " + ends + ':', {}, [this, extent, ends](const QString& text) -> QString {
-        const Time time(*parseSeconds(text.toStdString()));
-        if (!time || !TimeRange{extent.start - 1us, extent.end + 1us}.contains(time))
-            return "Type a number from " + ends + '.';
-        // A time as printed may have been rounded up.
-        const auto work = [trace = workspace_.trace(), time](Progress&) { return eventNear(*trace, time - 500ns); };
-        goJob_.run(work, [this](Key<EventRow> event) {
-            workspace_.follow({event, workspace_.currentView() == workspace_.view("timeline") ? "" : "events"});
+    askForLine(
+        this, "Go to a time", "Trace seconds, from " + ends + ':', {},
+        [this, extent, ends](const QString& text) -> QString {
+            const Time time(*parseSeconds(text.toStdString()));
+            if (!time || !TimeRange{extent.start - 1us, extent.end + 1us}.contains(time))
+                return "Type a number from " + ends + '.';
+            // A time as printed may have been rounded up.
+            const auto work = [trace = workspace_.trace(), time](Progress&) { return eventNear(*trace, time - 500ns); };
+            goJob_.run(work, [this](Key<EventRow> event) {
+                workspace_.follow({event, workspace_.currentView() == workspace_.view("timeline") ? "" : "events"});
+            });
+            return {};
         });
-        return {};
-    });
 }
 
 void MainWindow::goToTrouble(bool forwards) {

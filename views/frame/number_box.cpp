@@ -10,7 +10,8 @@
 namespace rdmascope {
 namespace {
 
-constexpr StatusKind numberKinds[] = {StatusKind::WcStatus, StatusKind::IbEvent, StatusKind::CmEvent, StatusKind::CmReject};
+constexpr StatusKind numberKinds[] = {StatusKind::WcStatus, StatusKind::IbEvent, StatusKind::CmEvent,
+                                      StatusKind::CmReject};
 
 QString capitalised(std::string_view words) {
     const QString text = qtText(words);
@@ -63,7 +64,9 @@ void NumberBox::explain(const QString& text) {
         const Reading& reading = readings_[column];
         reading.constant->setText(known ? qtText(status.shortName()) + QString(" (%1)").arg(status.code) : "–");
         reading.constant->setToolTip(known ? plainToolTip(qtText(status.label())) : "");
-        reading.meaning->setText(!known ? "There is none." : (kind == StatusKind::Errno ? "None is negative. As an errno: " : "") + capitalised(status.meaning));
+        reading.meaning->setText(!known ? "There is none."
+                                        : (kind == StatusKind::Errno ? "None is negative. As an errno: " : "") +
+                                              capitalised(status.meaning));
         for (QLabel* label : {reading.constant, reading.meaning})
             setStyleProperty(*label, "role", known && !text.isEmpty() ? "" : "muted");
     }

@@ -22,7 +22,9 @@ QPushButton* entryButton(const QString& title, const QString& remark) {
     auto* lines = new QVBoxLayout(button);
     lines->setContentsMargins(itemSpacing, 4, itemSpacing, 4);
     lines->setSpacing(1);
-    const auto fitted = [&](const QString& text) { return button->fontMetrics().elidedText(text, Qt::ElideMiddle, contentWidth / 2 - 40); };
+    const auto fitted = [&](const QString& text) {
+        return button->fontMetrics().elidedText(text, Qt::ElideMiddle, contentWidth / 2 - 40);
+    };
     QLabel* top = plainLabel(fitted(title));
     top->setProperty("role", "link");
     lines->addWidget(top);
@@ -54,7 +56,8 @@ QLayout* masthead() {
     auto* words = new QVBoxLayout;
     words->setSpacing(0);
     words->addWidget(name);
-    words->addWidget(plainLabel("What went wrong first in an RDMA trace or kernel log, and the evidence.", TextStyle::Muted));
+    words->addWidget(
+        plainLabel("What went wrong first in an RDMA trace or kernel log, and the evidence.", TextStyle::Muted));
     auto* row = new QHBoxLayout;
     row->setSpacing(pageMargin);
     row->addWidget(logo);
@@ -72,7 +75,8 @@ StartPage::StartPage(Workspace& workspace, CaseOpener& opener) : opener_(opener)
     setFocusPolicy(Qt::NoFocus);
     buttons_->setSpacing(itemSpacing);
     buttons_->addSpacing(4);
-    buttons_->addWidget(plainLabel("or drop files anywhere: trace.dat, trace text, dmesg, .rdmadb", TextStyle::Muted), 1);
+    buttons_->addWidget(plainLabel("or drop files anywhere: trace.dat, trace text, dmesg, .rdmadb", TextStyle::Muted),
+                        1);
 
     auto* exampleList = new QVBoxLayout;
     for (const Example& example : examples()) {
@@ -145,7 +149,8 @@ void StartPage::showRecentCases() {
     }
     if (cases.empty()) {
         QLabel* none = paragraph("The files that you open will be listed here. Files opened together, such as a "
-                                 "client's and a server's, form one case.", TextStyle::Muted);
+                                 "client's and a server's, form one case.",
+                                 TextStyle::Muted);
         none->setContentsMargins(itemSpacing, 4, 0, 0);
         recent_->addWidget(none);
     }

@@ -38,10 +38,13 @@ std::string lossText(const Case& trace) {
         return "no lost events";
     std::int64_t lost = 0;
     bool exact = true;
-    trace.scan({}, [&](Key<Gap>, const Gap& gap) {
-        lost += gap.lost.valueOr(0);
-        exact = exact && gap.lost;
-    }, &Gap::lost);
+    trace.scan(
+        {},
+        [&](Key<Gap>, const Gap& gap) {
+            lost += gap.lost.valueOr(0);
+            exact = exact && gap.lost;
+        },
+        &Gap::lost);
     const std::string events = lost == 0 ? "events" : (exact ? "" : "over ") + formatCount(lost, "event");
     return events + " lost in " + formatCount(trace.count<Gap>(), "gap");
 }
@@ -73,7 +76,8 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
                 ticker_.start();
         });
     }
-    connect(cancel_, &QToolButton::clicked, this, [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelSlowJobs(); });
+    connect(cancel_, &QToolButton::clicked, this,
+            [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelSlowJobs(); });
     connect(&workspace, &Workspace::notified, this, [this](const QString& text) { showMessage("  " + text, 6000); });
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (changes & Change::Rows)

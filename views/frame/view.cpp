@@ -20,7 +20,7 @@ void View::setSummary(const QString& summary) {
         emit summaryChanged();
 }
 
-QAction* View::addCommand(Command command) {
+QAction* View::addCommand(MenuCommand command) {
     command.needsCase = false;
     const bool ownOption = command.section == MenuSection::ViewOptions;
     QAction* action = workspace().commands().add(std::move(command));

@@ -38,7 +38,7 @@ signals:
 
 protected:
     /// A command that works only while this view is open. Its key must be unique among all views.
-    QAction* addCommand(Command command);
+    QAction* addCommand(MenuCommand command);
 
 private:
     std::string name_;

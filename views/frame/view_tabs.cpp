@@ -8,11 +8,13 @@
 namespace rdmascope {
 
 ViewTabs::ViewTabs(Workspace& workspace) : workspace_(workspace) {
+    setObjectName("views");
     setAccessibleName("Views");
     setDrawBase(false);
     setExpanding(false);
     setAttribute(Qt::WA_StyledBackground);
-    connect(this, &QTabBar::currentChanged, this, [this](int index) { workspace_.show(workspace_.views()[index]->name()); });
+    connect(this, &QTabBar::currentChanged, this,
+            [this](int index) { workspace_.show(workspace_.views()[index]->name()); });
     connect(&workspace, &Workspace::viewChanged, this, [this] {
         const QSignalBlocker quiet(this);
         const auto& views = workspace_.views();
@@ -44,7 +46,8 @@ void ViewTabs::updateTabs() {
         const QString badge = view.badge(*workspace_.trace());
         const bool hasData = view.hasData(*workspace_.trace());
         setTabText(index, plainCaption(view.title() + (badge.isEmpty() ? "" : " (" + badge + ')')));
-        setTabTextColor(index, QApplication::palette().color(hasData ? QPalette::Active : QPalette::Disabled, QPalette::Text));
+        setTabTextColor(index,
+                        QApplication::palette().color(hasData ? QPalette::Active : QPalette::Disabled, QPalette::Text));
         setTabToolTip(index, QString("Ctrl+%1%2").arg(index + 1).arg(hasData ? "" : ". This case has nothing for it."));
         setAccessibleTabName(index, tabText(index) + (hasData ? "" : ", no data"));
     }

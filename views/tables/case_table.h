@@ -46,7 +46,7 @@ template <class Row> struct CaseTable {
     std::vector<ColumnInfo> columnInfo() const {
         std::vector<ColumnInfo> infos;
         for (const RowColumn& column : columns)
-            infos.emplace_back(column.info).flags |= column.order ? 0 : ColumnInfo::Unsorted;
+            infos.emplace_back(column.info).flags |= column.order ? ColumnInfo::Flag() : ColumnInfo::Unsorted;
         return infos;
     }
 

@@ -85,7 +85,8 @@ void ColumnLayout::fit() {
     }
     const int room = view_.viewport()->width();
     cutWidest(widths, stretches, room, narrowestStretch);
-    cutWidest(widths, automatic, room, narrowestCut);
+    const bool scrolls = !columns.empty() && view_.table().columns()[columns[0]].is(ColumnInfo::Whole);
+    cutWidest(widths, automatic, room, scrolls ? room / 2 : narrowestCut);
 
     // Spare width first gives every column some air, and then goes to those that stretch.
     int spare = std::max(0, room - std::reduce(widths.begin(), widths.end()));

@@ -25,8 +25,6 @@ PagedView::PagedView(const Workspace& workspace) : delegate_(new CellDelegate(wo
     verticalHeader()->setDefaultSectionSize(delegate_->rowHeight());
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setTextElideMode(Qt::ElideRight);
-    // A click on the header sorts; it does not select the column.
-    disconnect(horizontalHeader(), SIGNAL(sectionPressed(int)), this, nullptr);
 
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, [this] { setTop(top()); });
     connect(bar_, &QScrollBar::valueChanged, this, &PagedView::setTop);

@@ -64,17 +64,21 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
     });
     queryJob_.onStopped = [this](const QString& message) {
         earlyTimer_.reset();
-        if (complete_ || !message.isEmpty() || view_->table().rowCount() == 0) {
-            view_->setOutline({});
-            empty_->showMessage(message.isEmpty() ? "Cancelled" : "The rows cannot be read",
-                                message.isEmpty() ? "Change the filter, range or order to start again." : message);
-            pages_->setCurrentWidget(empty_);
-        }
+        if (!message.isEmpty())
+            showMessage("The rows cannot be read", message);
+        else if (complete_)
+            showMessage("Cancelled", "Change the filter, range or order to start again.");
         emit rowsChanged();
     };
 }
 
 RowTable::~RowTable() = default;
+
+void RowTable::showMessage(const QString& title, const QString& text) {
+    view_->setOutline({});
+    empty_->showMessage(title, text);
+    pages_->setCurrentWidget(empty_);
+}
 
 void RowTable::setQuery(TableQuery query) {
     query_ = std::move(query);
@@ -154,7 +158,7 @@ void RowTable::refresh(Changes changes) {
     const bool narrowed = shared_ && (changes & (Change::Range | Change::Filter));
     if (query_ && (narrowed || (changes & Change::Rows)))
         runQuery(!std::exchange(newQuery_, false) && !narrowed && !(changes & Change::NewCase) && !queryJob_.running());
-    if ((changes & Change::Selection) && workspace().selection() != chosenHere_) {
+    if ((changes & Change::Selection) && (!chosenHere_ || workspace().selection() != chosenHere_)) {
         chosenHere_ = {};
         showSelection(true);
     }
@@ -195,8 +199,13 @@ void RowTable::runQuery(bool keepPlace) {
 void RowTable::showOutline(const Outline& outline, bool keepPlace) {
     const QScrollBar& bar = *view_->scrollBar();
     const bool atEnd = bar.maximum() > 0 && bar.value() == bar.maximum();
+    const std::int64_t height = view_->current() ? *view_->current() - view_->top() : -1;
     view_->setOutline(outline);
-    if (!keepPlace || atEnd)
+    // A selected row that was in sight stays where it is on the screen.
+    if (const auto index = outline.find(workspace().selection());
+        index && height >= 0 && height < view_->linesInSight())
+        view_->setTop(*index - height);
+    else if (!keepPlace || atEnd)
         view_->setTop(keepPlace ? outline.size() : 0);
     const bool empty = outline.size() == 0 && complete_;
     if (empty && outline.rows()->total() > 0)
@@ -224,6 +233,8 @@ void RowTable::showSelection(bool scroll) {
     view_->setCurrent(index);
     if (!scroll || (queryJob_.running() && complete_))
         return;
+    if (const auto nearest = index || !rows() ? std::nullopt : rows()->findNearest(workspace().selection()))
+        index = outline.indexOf(*nearest);
     QElapsedTimer spent; // Each search of a sorted table may read all its keys.
     spent.start();
     for (const ObjectRef relative : workspace().relatives())

@@ -42,6 +42,8 @@ public:
     QString summary() const;
     /// What is shown when there are no rows. A slot of rowsChanged() may put a better message in it.
     EmptyState& emptyState() const { return *empty_; }
+    /// Puts a message in place of the rows, until the query next runs.
+    void showMessage(const QString& title, const QString& text = {});
     PagedView& view() const { return *view_; }
 
     /// Scrolls to the object or its nearest relative, and expands it, as soon as the rows are there.

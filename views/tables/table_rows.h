@@ -40,7 +40,7 @@ struct TableLine {
 };
 
 struct ColumnInfo {
-    enum Flag {
+    enum Flag : unsigned {
         Numeric = 1, ///< Right-aligned.
         Monospace = 2,
         Stretch = 4,       ///< Takes the spare width, and gives it up first.
@@ -48,6 +48,7 @@ struct ColumnInfo {
         LargestFirst = 16, ///< The first click on its header sorts downwards.
         Unsorted = 32,
         Outline = 64, ///< Holds the triangle and the indentation; by default the first column does.
+        Whole = 128,  ///< Is cut only if very long: the table scrolls sideways instead.
     };
 
     QString title;
@@ -69,6 +70,8 @@ public:
     virtual std::int64_t total() const { return matching(); }
     virtual TableLine line(std::int64_t position) const = 0;
     virtual std::optional<std::int64_t> find(ObjectRef object) const = 0;
+    /// A row to scroll to for an object that has none of its own. Without one, its relatives are tried.
+    virtual std::optional<std::int64_t> findNearest(ObjectRef) const { return std::nullopt; }
     /// The lines under an expandable one. Called off the UI thread.
     virtual std::vector<TableLine> children(std::int64_t, Progress&) const { return {}; }
     /// A query for these rows; empty if there is none.

@@ -1,0 +1,18 @@
+#include "app/window/assemble.h"
+
+#include "app/window/import_loader.h"
+#include "views/events/events_view.h"
+#include "views/sql/sql_view.h"
+
+namespace rdmascope {
+
+std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings) {
+    auto window = std::make_unique<MainWindow>(theme, settings, std::make_shared<ImportLoader>());
+    Workspace& workspace = window->workspace();
+    // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
+    window->addView(new EventsView(workspace));
+    window->addView(new SqlView(workspace));
+    return window;
+}
+
+} // namespace rdmascope

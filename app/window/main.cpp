@@ -1,0 +1,9 @@
+#include "app/window/run_window.h"
+
+// rdmascope runs this program, with its own arguments, for the commands that need Qt.
+int main(int argc, char** argv) {
+    using namespace rdmascope;
+    CommandLine commandLine;
+    addWindowCommands(commandLine, showWindow, takeScreenshot);
+    return commandLine.run(argc, argv);
+}

@@ -1,0 +1,136 @@
+#include "app/window/run_window.h"
+
+#include "app/window/application.h"
+#include "app/window/assemble.h"
+#include "model/store/input_problems.h"
+#include "model/store/output_file.h"
+#include "views/frame/labels.h"
+#include "views/frame/view.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QRegularExpression>
+#include <QTemporaryDir>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+std::vector<CaseInput> inputsAskedFor(const WindowOptions& options) {
+    std::vector<CaseInput> inputs;
+    if (!options.example.empty()) {
+        QStringList names;
+        for (const Example& example : examples())
+            if (names << example.name; example.name == qtText(options.example))
+                inputs = CaseOpener::inputsOf(example);
+        if (inputs.empty())
+            throw UsageError(
+                fmt::format("--example takes {}, not '{}'.", names.join('|').toStdString(), options.example));
+    }
+    for (const Input& input : options.inputs.inputs())
+        inputs.push_back({input.path, input.offset});
+    return inputs;
+}
+
+/// Where the options say to start. Throws UsageError.
+Link startingPlace(const WindowOptions& options, const Workspace& workspace) {
+    Link place{.view = options.view};
+    if (!options.view.empty() && !workspace.view(options.view)) {
+        std::vector<std::string> names;
+        for (const View* view : workspace.views())
+            names.push_back(view->name());
+        throw UsageError(fmt::format("--view takes {}, not '{}'.", fmt::join(names, "|"), options.view));
+    }
+    if (options.select.empty())
+        return place;
+    const std::string name = options.select.substr(0, options.select.find(':'));
+    const Number key = parseInteger(options.select.substr(std::min(name.size() + 1, options.select.size())));
+    if (const View* view = key ? workspace.view(name) : nullptr) {
+        place.object = view->objectWithKey(*key);
+        place.view = options.view.empty() ? name : options.view;
+    }
+    if (const TableSchema* table = key && !place.object ? tableNamed(name) : nullptr)
+        place.object = {*table, *key};
+    if (!place.object)
+        throw UsageError(fmt::format("--select takes VIEW:KEY, such as rpcs:17, not '{}'.", options.select));
+    return place;
+}
+
+/// Returns what is wrong, if the selection is not in the case.
+std::string goToStart(Workspace& workspace, const WindowOptions& options, const Link& place) {
+    workspace.follow({.view = place.view, .filter = options.filter, .range = options.range});
+    if (place.object && !workspace.trace()->has(place.object))
+        return fmt::format("--select {}: this case has no such row.", options.select);
+    // A range that was asked for stays, whereas revealing an object may zoom to it.
+    if (options.range.bounded())
+        workspace.select(place.object);
+    else
+        workspace.follow(place);
+    return {};
+}
+
+QSize parseSize(const std::string& text) {
+    const auto match = QRegularExpression(R"(^(\d{3,4})x(\d{3,4})$)").match(qtText(text));
+    const QSize size(match.captured(1).toInt(), match.captured(2).toInt());
+    if (size.width() < 640 || size.height() < 400)
+        throw UsageError(fmt::format("--size takes WxH from 640x400 to 9999x9999, not '{}'.", text));
+    return size;
+}
+
+Theme::Mode themeAskedFor(const WindowOptions& options, Theme::Mode otherwise) {
+    return options.theme.empty() ? otherwise : options.theme == "dark" ? Theme::Mode::Dark : Theme::Mode::Light;
+}
+
+} // namespace
+
+ExitCode showWindow(const WindowOptions& options) {
+    const std::vector<CaseInput> inputs = inputsAskedFor(options);
+    const auto application = makeApplication(Screen::Real);
+    QSettings settings;
+    Theme theme(themeAskedFor(options, MainWindow::rememberedTheme(settings)));
+    const auto window = assembleWindow(theme, settings);
+    Workspace& workspace = window->workspace();
+    const Link place = startingPlace(options, workspace);
+    if (!inputs.empty())
+        window->opener().open(inputs, [&] {
+            if (const std::string problem = goToStart(workspace, options, place); !problem.empty())
+                workspace.showBanner({Tone::Error, qtText(problem)});
+        });
+    window->show();
+    QApplication::exec();
+    return ExitCode::Done;
+}
+
+ExitCode takeScreenshot(const WindowOptions& options) {
+    const QSize size = parseSize(options.size);
+    const std::vector<CaseInput> inputs = inputsAskedFor(options);
+    OutputFile output(options.output, options.inputs.paths);
+    const auto application = makeApplication(Screen::Offscreen);
+    // The picture must not depend on the user's settings, nor change them.
+    const QTemporaryDir folder;
+    QSettings settings(folder.isValid() ? folder.filePath("settings") : "/dev/null", QSettings::IniFormat);
+    Theme theme(themeAskedFor(options, Theme::Mode::Light));
+    const auto window = assembleWindow(theme, settings);
+    const Link place = startingPlace(options, window->workspace());
+    window->setFixedSize(size);
+    window->show();
+    if (!inputs.empty()) {
+        Progress progress;
+        const CasePointer trace = window->opener().loader()->load(inputs, nullptr, progress, {});
+        for (const std::string& problem : inputProblems(*trace))
+            printMessage("warning: " + problem);
+        window->workspace().openCase(trace);
+        if (const std::string problem = goToStart(window->workspace(), options, place); !problem.empty())
+            throw UsageError(problem);
+    }
+    window->waitUntilIdle();
+    window->grab(); // The first drawing settles the layout, and a plot may then ask for more.
+    window->waitUntilIdle();
+    QBuffer png;
+    window->grab().save(&png, "PNG");
+    output.write(png.data().toStdString());
+    output.commit();
+    return ExitCode::Done;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,111 @@
+#include "views/events/event_names.h"
+
+#include "model/events/format.h"
+#include "views/frame/dialogs.h"
+#include "views/frame/labels.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QTreeWidget>
+
+namespace rdmascope {
+namespace {
+
+/// "All events" stays on top in any order, and counts sort as numbers.
+class NameItem : public QTreeWidgetItem {
+public:
+    using QTreeWidgetItem::QTreeWidgetItem;
+
+    QString name() const { return data(0, Qt::UserRole).toString(); }
+    bool operator<(const QTreeWidgetItem& other) const override {
+        const bool ascending = treeWidget()->header()->sortIndicatorOrder() == Qt::AscendingOrder;
+        const QString otherName = other.data(0, Qt::UserRole).toString();
+        if (name().isEmpty() || otherName.isEmpty())
+            return name() != otherName && name().isEmpty() == ascending;
+        return treeWidget()->sortColumn() == 0
+                   ? name() < otherName
+                   : data(1, Qt::UserRole).toLongLong() < other.data(1, Qt::UserRole).toLongLong();
+    }
+};
+
+bool choosesName(const FilterTerm& term) {
+    return term.kind == FilterTerm::Kind::Type && !term.excluded;
+}
+
+} // namespace
+
+EventNames::EventNames(Workspace& workspace) : Pane(workspace), list_(headedList("Event names", {"Event", "Count"})) {
+    list_->setObjectName("eventNames");
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->setTextElideMode(Qt::ElideMiddle);
+    list_->headerItem()->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+    list_->header()->setStretchLastSection(false);
+    list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    list_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    list_->setSortingEnabled(true);
+    list_->sortByColumn(0, Qt::AscendingOrder);
+    list_->header()->setSortIndicatorShown(false);
+    connect(list_->header(), &QHeaderView::sortIndicatorChanged, this,
+            [this](int column, Qt::SortOrder order) { list_->sortItems(column, order); });
+    auto* whole = new QVBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->addWidget(list_);
+    connect(list_, &QTreeWidget::itemSelectionChanged, this, &EventNames::filterToChosen);
+}
+
+void EventNames::refresh(Changes changes) {
+    const QSignalBlocker quiet(list_);
+    if (changes & Change::Rows)
+        listNames(changes & Change::NewCase);
+    if (changes & (Change::Rows | Change::Filter))
+        markChosen();
+}
+
+void EventNames::listNames(bool afresh) {
+    if (afresh)
+        list_->clear();
+    const Case& trace = *workspace().trace();
+    std::map<QString, std::int64_t> counts;
+    for (const EventTypeRow& type : trace.eventTypes())
+        counts[qtText(trace.text(type.name))] += type.count;
+    counts[{}] = trace.count<EventRow>();
+    std::map<QString, QTreeWidgetItem*> items;
+    for (int row = 0; row < list_->topLevelItemCount(); ++row)
+        items[list_->topLevelItem(row)->data(0, Qt::UserRole).toString()] = list_->topLevelItem(row);
+    for (const auto& [name, count] : counts) {
+        QTreeWidgetItem* item = items.contains(name) ? items[name] : new NameItem;
+        item->setData(0, Qt::UserRole, name);
+        item->setText(0, name.isEmpty() ? "All events" : qtText(printable(name.toStdString())));
+        item->setToolTip(0, plainToolTip(item->text(0)));
+        item->setData(1, Qt::UserRole, static_cast<qlonglong>(count));
+        item->setText(1, qtText(formatCount(count)));
+        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        if (!item->treeWidget())
+            list_->addTopLevelItem(item);
+    }
+}
+
+void EventNames::markChosen() {
+    const std::vector<FilterTerm>& terms = workspace().filter().terms();
+    for (int row = 0; row < list_->topLevelItemCount(); ++row) {
+        const std::string name = list_->topLevelItem(row)->data(0, Qt::UserRole).toString().toStdString();
+        const auto namesIt = [&](const FilterTerm& term) {
+            return choosesName(term) && equalIgnoringCase(term.value, name);
+        };
+        list_->topLevelItem(row)->setSelected(name.empty() ? std::ranges::none_of(terms, choosesName)
+                                                           : std::ranges::any_of(terms, namesIt));
+    }
+}
+
+void EventNames::filterToChosen() {
+    Filter filter = workspace().filter();
+    for (const FilterTerm& term : workspace().filter().terms())
+        if (choosesName(term))
+            filter = filter.without(term);
+    for (const QTreeWidgetItem* item : list_->selectedItems())
+        if (const std::string name = item->data(0, Qt::UserRole).toString().toStdString(); !name.empty())
+            filter = filter.with(Filter("event:" + quotedForFilter(name)));
+    workspace().adjustFilter(filter);
+}
+
+} // namespace rdmascope

@@ -1,0 +1,26 @@
+#include "views/events/event_table.h"
+
+#include "model/logs/rows.h"
+
+namespace rdmascope {
+
+EventTable::EventTable(Workspace& workspace, const QString& name)
+    : RowTable(workspace, name, {"events"}, eventColumns()) {
+    setSwitches({});
+}
+
+void EventTable::refresh(Changes changes) {
+    if (changes & Change::Rows) {
+        const Case& trace = *workspace().trace();
+        const bool onlyLogs = std::ranges::all_of(trace.sources(), &Source::isLog);
+        setColumnRelevant("Line", onlyLogs);
+        // A log's lines begin with their own stamps.
+        for (const char* title : {"Time", "CPU", "Task", "Event"})
+            setColumnRelevant(title, !onlyLogs);
+        setColumnRelevant("Host", trace.count<Source>() > 1);
+        setColumnRelevant("Meaning", onlyLogs || trace.count<StatusRow>() + trace.count<LogIncident>() > 0);
+    }
+    RowTable::refresh(changes);
+}
+
+} // namespace rdmascope

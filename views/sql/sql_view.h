@@ -1,0 +1,40 @@
+#pragma once
+
+#include "views/frame/view.h"
+
+class QLabel;
+class QPushButton;
+
+namespace rdmascope {
+
+class RowTable;
+class SqlEditor;
+struct SqlResult;
+
+/// Read-only SQL on the whole case.
+class SqlView : public View {
+public:
+    explicit SqlView(Workspace& workspace);
+
+    bool hasData(const Case&) const override { return true; }
+    bool canUse(const FilterTerm&) const override { return false; }
+    bool usesRange() const override { return false; }
+
+private:
+    QWidget* makeViewList();
+    QWidget* makeEditorPart();
+    void runText(const QString& query);
+    void run();
+    void showResult(SqlResult result);
+    void showOutcome(const QString& text, bool failed);
+    void clearResult(const QString& title, const QString& text);
+    void remember(const QString& query);
+
+    SqlEditor* editor_;
+    RowTable* table_;
+    QLabel* outcome_;
+    QPushButton* run_;
+    JobSlot job_;
+};
+
+} // namespace rdmascope
