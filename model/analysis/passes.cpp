@@ -5,6 +5,7 @@
 #include "model/hosts/hosts.h"
 #include "model/logs/link_failures.h"
 #include "model/rpcrdma/verdicts.h"
+#include "model/timeline/summaries.h"
 
 namespace rdmascope {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 void runClockPasses(Case& trace, const std::stop_token& stop) {
     alignClocks(trace, stop);
     storeFindings(trace, stop);
+    storeSummaries(trace, stop);
 }
 
 } // namespace

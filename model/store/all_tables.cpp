@@ -4,6 +4,7 @@
 #include "model/logs/rows.h"
 #include "model/rpcrdma/rows.h"
 #include "model/store/source_rows.h"
+#include "model/timeline/summaries.h"
 
 #include <algorithm>
 
@@ -47,6 +48,10 @@ std::span<const TableSchema* const> allTables() {
         &Finding::schema(),
         &FindingLink::schema(),
         &StoryLine::schema(),
+        &TrackSummaryRow::schema(),
+        &Bucket::schema(),
+        &Span::schema(),
+        &BusyTimeRow::schema(),
     };
     // clang-format on
     return tables;

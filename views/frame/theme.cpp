@@ -55,7 +55,7 @@ void Theme::setMode(Mode mode) {
         apply();
 }
 
-QColor Theme::color(Hue hue) const {
+QColor Colors::color(Hue hue) const {
     switch (hue) {
     case Hue::Client: return pick(0x0072B2, 0x56B4E9);
     case Hue::Server: return pick(0x007A5E, 0x3CCBA0);
@@ -67,7 +67,7 @@ QColor Theme::color(Hue hue) const {
     return text();
 }
 
-QColor Theme::color(Tone tone) const {
+QColor Colors::color(Tone tone) const {
     switch (tone) {
     case Tone::Plain: break;
     case Tone::Muted: return mutedText();
@@ -78,11 +78,11 @@ QColor Theme::color(Tone tone) const {
     return text();
 }
 
-QColor Theme::tint(Hue hue) const {
+QColor Colors::tint(Hue hue) const {
     return blend(background(), color(hue), dark() ? 0.13F : 0.09F);
 }
 
-QColor Theme::labelOn(const QColor& fill) {
+QColor Colors::labelOn(const QColor& fill) {
     return contrast(fill, Qt::black) > contrast(fill, Qt::white) ? Qt::black : Qt::white;
 }
 
@@ -115,13 +115,13 @@ void Theme::onDesktopSetting(const QString& group, const QString& key, const QDB
     constexpr unsigned prefersDark = 1;
     if (group != appearanceGroup || key != colorSchemeKey)
         return;
-    const bool wasDark = dark();
     systemDark_ = value.variant().toUInt() == prefersDark;
-    if (dark() != wasDark)
+    if (mode_ == Mode::System && dark() != systemDark_)
         apply();
 }
 
 void Theme::apply() {
+    setDark(mode_ == Mode::System ? systemDark_ : mode_ == Mode::Dark);
     const QColor button = pick(0xFFFFFF, 0x323338);
     const QColor border = pick(0xBFC5CD, 0x55575E);
     QPalette palette(button, background());

@@ -20,18 +20,12 @@ enum class Hue {
     Error,
 };
 
-/// The light or dark look of the whole application.
-class Theme : public QObject {
-    Q_OBJECT
+/// The light or the dark set of colours. A report uses the light one whatever the window's theme is.
+class Colors {
 public:
-    enum class Mode { System, Light, Dark };
+    explicit Colors(bool dark = false) : dark_(dark) {}
 
-    explicit Theme(Mode mode = Mode::System);
-
-    Mode mode() const { return mode_; }
-    void setMode(Mode mode);
-    bool dark() const { return mode_ == Mode::System ? systemDark_ : mode_ == Mode::Dark; }
-
+    bool dark() const { return dark_; }
     /// Readable as text on background().
     QColor color(Hue hue) const;
     QColor color(Tone tone) const;
@@ -52,6 +46,26 @@ public:
 
     /// Black or white, whichever is easier to read on a bar of this colour.
     static QColor labelOn(const QColor& fill);
+
+protected:
+    void setDark(bool dark) { dark_ = dark; }
+    QColor pick(QRgb light, QRgb onDark) const { return {dark() ? onDark : light}; }
+
+private:
+    bool dark_;
+};
+
+/// The light or dark look of the whole application.
+class Theme : public QObject, public Colors {
+    Q_OBJECT
+public:
+    enum class Mode { System, Light, Dark };
+
+    explicit Theme(Mode mode = Mode::System);
+
+    Mode mode() const { return mode_; }
+    void setMode(Mode mode);
+
     /// For trace text and SQL.
     static QFont monospace();
 
@@ -62,7 +76,6 @@ private slots:
     void onDesktopSetting(const QString& group, const QString& key, const QDBusVariant& value);
 
 private:
-    QColor pick(QRgb light, QRgb onDark) const { return {dark() ? onDark : light}; }
     void followDesktop();
     void apply();
 

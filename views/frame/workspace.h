@@ -66,6 +66,8 @@ public:
     void setRange(TimeRange range);
     /// For a wheel or a drag: calls in quick succession are one step of the history.
     void adjustRange(TimeRange range);
+    /// For the zoom that completes a link, which was a step already.
+    void replaceRange(TimeRange range) { moveTo({place_.view, place_.selection, range, place_.filter}); }
 
     const Filter& filter() const { return place_.filter; }
     void setFilter(const Filter& filter);

@@ -1,0 +1,55 @@
+#include "model/timeline/span_search.h"
+
+#include "model/timeline/span_readers.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+
+SpanList spansWithin(const Case& trace, const TrackId& track, TimeRange range, std::size_t most,
+                     const std::stop_token& stop) {
+    SpanList list;
+    const auto rank = [](const PlacedSpan& each) { return std::pair(-each.span.length(), each.span.key); };
+    scanSpans(trace, {.range = range, .tracks = {track}, .stop = stop}, [&](auto, const auto&, const Span& span) {
+        ++list.count;
+        const PlacedSpan placed{track, span};
+        list.longest.insert(std::ranges::upper_bound(list.longest, rank(placed), {}, rank), placed);
+        if (list.longest.size() > most)
+            list.longest.pop_back();
+    });
+    for (PlacedSpan& placed : list.longest)
+        identify(trace, track.kind, placed.span);
+    return list;
+}
+
+TimeRange timeOf(const Case& trace, ObjectRef object) {
+    if (const auto placed = spanOf(trace, object))
+        return {placed->span.start, placed->span.end};
+    const TimeRange time = trace.span(object);
+    return time.start ? TimeRange{time.start, time.end.valueOr(trace.extent().end)} : TimeRange();
+}
+
+std::optional<PlacedSpan> nextSpan(const Case& trace, const TrackId& track, Time start, std::int64_t key,
+                                   Heading heading, const std::stop_token& stop) {
+    const auto comesBefore = [heading](std::pair<Time, std::int64_t> one, std::pair<Time, std::int64_t> other) {
+        return heading == Heading::Later ? one < other : other < one;
+    };
+    std::optional<Span> best;
+    // A neighbour is usually near, so the window grows from small to open-ended.
+    for (const Duration reach : {Duration(10ms), Duration(1s), Duration::zero()}) {
+        const Time far = reach == 0ns ? Time() : start + (heading == Heading::Later ? reach : -reach);
+        const TimeRange range = heading == Heading::Later ? TimeRange{start, far} : TimeRange{far, start};
+        scanSpans(trace, {.range = range, .tracks = {track}, .stop = stop}, [&](auto, const auto&, const Span& span) {
+            if (range.contains(span.start) && comesBefore({start, key}, {span.start, span.key}) &&
+                (!best || comesBefore({span.start, span.key}, {best->start, best->key})))
+                best = span;
+        });
+        if (best) {
+            identify(trace, track.kind, *best);
+            return PlacedSpan{track, *best};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,104 @@
+#include "model/timeline/summaries.h"
+
+#include "model/store/schema_builder.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+const std::string stampName = "timeline_stamp";
+
+/// Differs whenever the rows or their clocks do.
+std::string stampOf(const Case& trace) {
+    std::string stamp =
+        fmt::format("{} {} {} {} {} {}", trace.isComplete(), trace.count<EventRow>(), trace.count<WorkRequest>(),
+                    trace.count<Rpc>(), trace.count<MrUse>(), trace.count<CqPoll>());
+    for (const Source& source : trace.sources())
+        stamp += fmt::format(", {} {} {}", *source.offset, *source.driftPpb, label(source.alignment));
+    return stamp;
+}
+
+Tracks scanSummaries(const Case& trace, const Filter& filter, const std::stop_token& stop) {
+    const auto tracks = static_cast<std::size_t>(trace.count<Cq>() + 2 * trace.count<Connection>() + 1);
+    const TrackBudget budget{.buckets = std::clamp<std::size_t>(300'000 / tracks, 32, 4096),
+                             .spans = std::clamp<std::size_t>(100'000 / tracks, 16, 2048)};
+    return buildTracks(trace, {.filter = filter, .stop = stop}, budget);
+}
+
+/// Hands out a table's rows in runs.
+template <class Row> class RunReader {
+public:
+    explicit RunReader(const Case& trace) : rows_(trace.all<Row>()) {}
+
+    std::span<const Row> take(std::int64_t count) {
+        if (count < 0 || static_cast<std::size_t>(count) > rows_.size() - taken_)
+            throw FileError("The case is damaged: its timeline has fewer rows than it lists.");
+        taken_ += static_cast<std::size_t>(count);
+        return std::span(rows_).first(taken_).last(static_cast<std::size_t>(count));
+    }
+
+private:
+    std::vector<Row> rows_;
+    std::size_t taken_ = 0;
+};
+
+} // namespace
+
+const TableSchema& TrackSummaryRow::schema() {
+    using Row = TrackSummaryRow;
+    static const TableSchema table = SchemaOf<Row>("timeline_tracks", "track").hidden(&Row::kind).hidden(&Row::source);
+    return table;
+}
+
+const TableSchema& BusyTimeRow::schema() {
+    static const TableSchema table = SchemaOf<BusyTimeRow>("timeline_busy_times", "busy_time");
+    return table;
+}
+
+void storeSummaries(Case& trace, const std::stop_token& stop) {
+    std::vector<TrackSummaryRow> rows;
+    std::vector<Bucket> buckets;
+    std::vector<Span> spans;
+    std::vector<BusyTimeRow> busyTimes;
+    for (const auto& [id, data] : scanSummaries(trace, {}, stop)) {
+        rows.push_back({id.kind, id.source, id.owner, data->count, data->load.initial, data->load.resolution.count(),
+                        data->longestLeftOut.count(), std::ssize(data->load.buckets), std::ssize(data->spans),
+                        std::ssize(data->busy)});
+        buckets.insert(buckets.end(), data->load.buckets.begin(), data->load.buckets.end());
+        spans.insert(spans.end(), data->spans.begin(), data->spans.end());
+        for (const TimeRange busy : data->busy)
+            busyTimes.push_back({busy.start, busy.end});
+    }
+    trace.setRows(rows);
+    trace.setRows(buckets);
+    trace.setRows(spans);
+    trace.setRows(busyTimes);
+    trace.setAttachment(stampName, stampOf(trace));
+}
+
+Tracks summariesOf(const Case& trace, const Filter& filter, const std::stop_token& stop) {
+    if (!filter.empty() || trace.attachment(stampName) != stampOf(trace))
+        return scanSummaries(trace, filter, stop);
+    RunReader<Bucket> buckets(trace);
+    RunReader<Span> spans(trace);
+    RunReader<BusyTimeRow> busyTimes(trace);
+    Tracks tracks;
+    for (const TrackSummaryRow& row : trace.all<TrackSummaryRow>()) {
+        const auto ownBuckets = buckets.take(row.buckets);
+        const auto ownSpans = spans.take(row.spans);
+        TrackData data{.count = row.count,
+                       .load = {row.initial, Duration(row.resolution), {ownBuckets.begin(), ownBuckets.end()}},
+                       .spans = {ownSpans.begin(), ownSpans.end()},
+                       .longestLeftOut = Duration(row.longestLeftOut)};
+        stackSpans(data.spans, mostLevels);
+        for (const BusyTimeRow& busy : busyTimes.take(row.busyTimes))
+            data.busy.push_back({busy.start, busy.end});
+        tracks[{row.kind, row.source, row.owner}] = std::make_shared<TrackData>(std::move(data));
+    }
+    return tracks;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "model/timeline/track_builder.h"
+
+#include <set>
+
+namespace rdmascope {
+
+struct Lane {
+    TrackId id;
+    std::string name;
+    ObjectRef object;       ///< What a click on its name selects.
+    std::string filterTerm; ///< "cq:5"
+    std::shared_ptr<const TrackData> summary;
+};
+
+/// A connection's life, as its group's heading draws it.
+struct ConnectionState {
+    TimeRange connecting; ///< Not bounded if the trace does not have it.
+    TimeRange connected;
+    bool beganEarlier = false;
+    Time end; ///< Unknown if it outlives the trace.
+    std::string ending;
+    bool endedBadly = false;
+    std::vector<Time> steps;
+};
+
+/// In the order in which a host's groups stand.
+enum class GroupKind { Log, Connection, Unconnected, Polled };
+
+/// It stays the same in later snapshots of a case.
+struct GroupId {
+    GroupKind kind = GroupKind::Connection;
+    Key<Source> source;
+    Number owner; ///< The connection's key; for rdmavt, the device's name.
+
+    auto operator<=>(const GroupId&) const = default;
+};
+
+struct LaneGroup {
+    GroupId id;
+    Key<Source> host;
+    std::string title;       ///< "client → 192.0.2.1, QP 19"
+    std::string description; ///< "192.0.2.2:740 → 192.0.2.1:20049, rxe0"
+    ObjectRef object;
+    std::optional<ConnectionState> state;
+    std::vector<Lane> lanes;
+    bool hasFinding = false;
+    /// CQs that serve something else than the traced connections. They start folded, and interrupt no silence.
+    bool isBackground = false;
+};
+
+struct FindingMark {
+    ObjectRef finding;
+    Time time;
+    bool isError = false;
+    std::string title;
+};
+
+struct GapBand {
+    ObjectRef gap;
+    Key<Source> host;
+    TimeRange time;
+};
+
+/// All that the timeline can draw without reading rows again. Times are on the first source's clock.
+struct Timeline {
+    TimeRange extent;
+    /// By host; within a host, those with a finding first.
+    std::vector<LaneGroup> groups;
+    /// Empty if there is only one.
+    std::map<Key<Source>, std::string> hostTitles;
+    std::vector<FindingMark> marks;
+    std::vector<GapBand> gaps;
+};
+
+Timeline timelineOf(const Case& trace, const Filter& filter = {}, const std::stop_token& stop = {});
+
+/// Errors and warnings that have a time, in time order.
+std::vector<FindingMark> findingMarks(const Case& trace);
+/// In order of start. Those of one host that overlap are joined.
+std::vector<GapBand> gapBands(const Case& trace);
+
+/// The stretches longer than shortestSilence in which nothing happens on any lane shown and no events were lost.
+std::vector<TimeRange> silencesOf(const Timeline& timeline, const std::set<TrackId>& hidden = {});
+
+} // namespace rdmascope

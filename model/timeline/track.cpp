@@ -1,0 +1,76 @@
+#include "model/timeline/track.h"
+
+#include "model/store/schema_builder.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+
+Labels labels(TrackKind) {
+    static constexpr std::string_view words[] = {"rpcs", "sends", "receives", "mr_uses", "polls", "log"};
+    return words;
+}
+
+Labels labels(SpanLook) {
+    static constexpr std::string_view words[] = {"plain", "implied", "unknown", "warning", "flushed", "failed"};
+    return words;
+}
+
+const TableSchema& tableOf(TrackKind kind) {
+    switch (kind) {
+    case TrackKind::Rpcs: return Rpc::schema();
+    case TrackKind::Sends:
+    case TrackKind::Receives: return WorkRequest::schema();
+    case TrackKind::MrUses: return MrUse::schema();
+    case TrackKind::Polls: return CqPoll::schema();
+    case TrackKind::Log: break;
+    }
+    return EventRow::schema();
+}
+
+const TableSchema& Span::schema() {
+    static const TableSchema table =
+        SchemaOf<Span>("timeline_spans", "span").hidden(&Span::look).hidden(&Span::kind).hidden(&Span::name);
+    return table;
+}
+
+const TableSchema& Bucket::schema() {
+    static const TableSchema table = SchemaOf<Bucket>("timeline_buckets", "bucket");
+    return table;
+}
+
+std::span<const Bucket> Load::within(TimeRange range) const {
+    const auto first = std::ranges::lower_bound(buckets, range.start, {}, &Bucket::last);
+    return {first, std::ranges::upper_bound(first, buckets.end(), range.end, {}, &Bucket::first)};
+}
+
+std::int64_t Load::before(Time time) const {
+    const auto next = std::ranges::lower_bound(buckets, time, {}, &Bucket::last);
+    return next == buckets.begin() ? initial : std::prev(next)->after;
+}
+
+std::int64_t Load::peakIn(TimeRange range) const {
+    std::int64_t peak = before(range.start);
+    for (const Bucket& bucket : within(range))
+        peak = std::max(peak, bucket.peak);
+    return peak;
+}
+
+std::int64_t Load::spansIn(TimeRange range) const {
+    std::int64_t count = before(range.start);
+    for (const Bucket& bucket : within(range))
+        count += bucket.starts;
+    return count;
+}
+
+void stackSpans(std::span<Span> spans, std::int64_t levels) {
+    std::vector<Time> freeFrom(static_cast<std::size_t>(levels));
+    for (Span& span : spans) {
+        const auto free = std::ranges::find_if(freeFrom, [&](Time time) { return time <= span.start; });
+        span.level = free - freeFrom.begin();
+        if (free != freeFrom.end())
+            *free = span.end;
+    }
+}
+
+} // namespace rdmascope

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "model/rpcrdma/rows.h"
+
+#include <vector>
+
+// A track is what one lane of the timeline draws. All its times are on the first source's clock.
+namespace rdmascope {
+
+/// In the order in which a connection's lanes stand.
+enum class TrackKind : std::int64_t { Rpcs, Sends, Receives, MrUses, Polls, Log };
+Labels labels(TrackKind);
+/// The table that a track's spans are rows of.
+const TableSchema& tableOf(TrackKind kind);
+
+/// It stays the same in later snapshots of a case.
+struct TrackId {
+    TrackKind kind = TrackKind::Rpcs;
+    Key<Source> source;
+    /// The key of its CQ, or for RPCs and MR uses of its connection. Unknown for the rows that have none.
+    Number owner;
+
+    auto operator<=>(const TrackId&) const = default;
+};
+
+enum class SpanLook : std::int64_t {
+    Plain,
+    Implied, ///< It has no completion of its own: unsignaled, or chained.
+    Unknown, ///< The trace does not tell how it ended.
+    Warning,
+    Flushed,
+    Failed,
+};
+Labels labels(SpanLook);
+
+/// A work request, RPC, MR use, poll or log line.
+struct Span {
+    enum Flag : std::int64_t {
+        BeganEarlier = 1, ///< Before `start`, which is the first that is known of it.
+        GoesOn = 2,       ///< Past `end`, which is the end of the trace.
+        FilteredOut = 4,
+        OnServer = 8,
+        OpenAtStart = 16, ///< It is known to be older than the trace, whose start is its own.
+    };
+
+    std::int64_t key = 0;
+    Time start;
+    Time end;
+    SpanLook look = SpanLook::Plain;
+    WrKind kind = WrKind::Other;
+    Number id; ///< The cid, XID or MR id; the completions of a poll.
+    Text name; ///< An RPC's procedure.
+    std::int64_t flags = 0;
+    std::int64_t level = 0; ///< Its row in the stack of spans that overlap.
+
+    Duration length() const { return end - start; }
+    bool has(Flag flag) const { return (flags & flag) != 0; }
+    bool isTrouble() const { return look == SpanLook::Failed || look == SpanLook::Warning; }
+    static const TableSchema& schema();
+};
+
+/// The starts and ends of spans that lie close together.
+struct Bucket {
+    Time first;
+    Time last;
+    std::int64_t peak = 0;  ///< The most in flight at once; for polls, the longest delay.
+    std::int64_t after = 0; ///< In flight from `last` until the next bucket.
+    std::int64_t starts = 0;
+    std::int64_t ends = 0; ///< For polls, the completions that they returned.
+    std::int64_t failed = 0;
+    std::int64_t flushed = 0;
+
+    static const TableSchema& schema();
+};
+
+/// How many spans are in flight over time.
+struct Load {
+    std::int64_t initial = 0;
+    Duration resolution{}; ///< No bucket is longer.
+    std::vector<Bucket> buckets;
+
+    /// Those that overlap a range with both ends known.
+    std::span<const Bucket> within(TimeRange range) const;
+    /// In flight just before a time, to the resolution.
+    std::int64_t before(Time time) const;
+    std::int64_t peakIn(TimeRange range) const;
+    std::int64_t spansIn(TimeRange range) const;
+};
+
+/// One track over some window, in bounded space.
+struct TrackData {
+    TimeRange window; ///< Not bounded for the whole trace.
+    std::int64_t count = 0;
+    Load load;
+    /// That of the spans that pass the filter, if there is one that applies.
+    std::optional<Load> matching;
+    /// By start. All of them if they are few; otherwise the first failures and the longest.
+    std::vector<Span> spans;
+    Duration longestLeftOut{};
+    /// Between these, nothing starts or ends for longer than shortestSilence.
+    std::vector<TimeRange> busy;
+
+    bool hasEverySpan() const { return std::ssize(spans) == count; }
+    bool covers(TimeRange range) const {
+        return !window.bounded() || (window.start <= range.start && range.end <= window.end);
+    }
+};
+
+inline constexpr Duration shortestSilence = 100ms;
+
+/// Gives each span, in order of start, the lowest level that is free. Those that find none get `levels`.
+void stackSpans(std::span<Span> spans, std::int64_t levels);
+inline constexpr std::int64_t mostLevels = 8;
+
+} // namespace rdmascope

@@ -1,0 +1,182 @@
+#include "views/timeline/canvas.h"
+
+#include "model/events/format.h"
+
+#include <QPaintEngine>
+
+#include <cmath>
+
+namespace rdmascope {
+namespace {
+
+constexpr qsizetype mostLabels = 4000;
+constexpr std::size_t longestLabel = 400;
+
+/// Whatever is there at all gets two pixels.
+int columnHeight(double value, double full, int room) {
+    return value <= 0 ? 0 : std::max(2, static_cast<int>(std::min(value / full, 1.0) * room + 0.5));
+}
+
+} // namespace
+
+Canvas::Canvas(QPainter& painter, const Colors& colors, const QFont& font, LabelCache& labels, TextReplacer replace)
+    : painter_(painter), colors_(colors), font_(font), labels_(labels), replace_(std::move(replace)) {
+    // The picture is measured in pixels, whatever the device's resolution.
+    font_.setPixelSize(11);
+    bold_ = font_;
+    bold_.setBold(true);
+    if (labels_.size() > mostLabels)
+        labels_.clear();
+    painter_.setRenderHint(QPainter::Antialiasing, false);
+}
+
+QColor Canvas::faded(const QColor& color, double strength) const {
+    const QColor base = colors_.background();
+    const auto mix = [strength](int from, int to) { return static_cast<int>(from + (to - from) * strength); };
+    return {mix(base.red(), color.red()), mix(base.green(), color.green()), mix(base.blue(), color.blue())};
+}
+
+QString Canvas::shown(std::string_view text) const {
+    const std::string replaced = replace_ ? replace_(text) : std::string(text);
+    return QString::fromStdString(printable(std::string_view(replaced).substr(0, longestLabel)));
+}
+
+const QStaticText& Canvas::label(const QString& text, Weight weight) {
+    QStaticText& label = labels_[weight == Weight::Bold ? text + '\n' : text];
+    if (label.text().isEmpty()) {
+        label.setTextFormat(Qt::PlainText);
+        label.setText(text);
+        label.prepare(painter_.combinedTransform(), font(weight));
+    }
+    return label;
+}
+
+int Canvas::widthOf(std::string_view text, Weight weight) {
+    return static_cast<int>(std::ceil(label(shown(text), weight).size().width()));
+}
+
+int Canvas::text(const QRect& box, std::string_view text, const QColor& color, Weight weight, Qt::Alignment alignment) {
+    const QString whole = shown(text);
+    const QStaticText* line = &label(whole, weight);
+    if (line->size().width() > box.width())
+        line = &label(QFontMetrics(font(weight)).elidedText(whole, Qt::ElideRight, box.width()), weight);
+    const int width = static_cast<int>(std::ceil(line->size().width()));
+    const int spare = box.width() - width;
+    const int left = box.left() + (alignment == Qt::AlignRight ? spare : alignment == Qt::AlignHCenter ? spare / 2 : 0);
+    if (painter_.font() != font(weight))
+        painter_.setFont(font(weight));
+    painter_.setPen(color);
+    painter_.drawStaticText(left, box.top() + qRound((box.height() - line->size().height()) / 2), *line);
+    return width;
+}
+
+void Canvas::tag(const QRect& box, std::string_view words, const QColor& color) {
+    {
+        const Smoothly smoothly(painter_);
+        painter_.setPen(color);
+        painter_.setBrush(colors_.background());
+        painter_.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3);
+    }
+    text(box.adjusted(4, 0, -4, 0), words, color, Weight::Bold, Qt::AlignHCenter);
+}
+
+void Canvas::sign(QPointF centre, bool isError) {
+    const Smoothly smoothly(painter_);
+    const double radius = signSize / 2.0;
+    const QColor color = colors_.color(isError ? Hue::Error : Hue::Warning);
+    painter_.translate(centre);
+    painter_.setPen(QPen(colors_.background(), 1.2));
+    painter_.setBrush(color);
+    if (isError)
+        painter_.drawEllipse(QPointF(), radius + 0.5, radius + 0.5);
+    else
+        painter_.drawPolygon(QPolygonF({{0, -radius - 1}, {radius + 1, radius}, {-radius - 1, radius}}));
+    painter_.setPen(QPen(colors_.background(), 1.6, Qt::SolidLine, Qt::RoundCap));
+    if (isError)
+        painter_.drawLines(QList<QLineF>{{-2.5, -2.5, 2.5, 2.5}, {-2.5, 2.5, 2.5, -2.5}});
+    else
+        painter_.drawLines(QList<QLineF>{{0, -2, 0, 1.4}, {0, 4, 0, 4.1}});
+}
+
+void Canvas::stripes(const QRect& box, const QColor& color) {
+    painter_.fillRect(box, QBrush(color, Qt::BDiagPattern));
+}
+
+void Canvas::dots(int left, int right, int y, const QColor& color) {
+    if (painter_.paintEngine()->type() != QPaintEngine::Raster) {
+        painter_.setPen(QPen(color, 1, Qt::DotLine, Qt::FlatCap));
+        painter_.drawLine(QLineF(left, y + 0.5, right, y + 0.5));
+        return;
+    }
+    for (int x = left + 1; x + 2 <= right; x += 4)
+        painter_.fillRect(x, y, 2, 1, color);
+}
+
+void Canvas::columns(const QRect& box, std::span<const double> values, double full, const QColor& color) {
+    const int floor = box.top() + box.height();
+    const auto heightAt = [&](int x) {
+        return x < std::ssize(values) ? columnHeight(values[static_cast<std::size_t>(x)], full, box.height()) : 0;
+    };
+    if (painter_.paintEngine()->type() != QPaintEngine::Raster) {
+        // One outline, because viewers show seams between rectangles that touch.
+        QPolygon outline;
+        for (int x = 0, height = 0; x <= std::ssize(values); ++x) {
+            if (heightAt(x) != height)
+                outline << QPoint(box.left() + x, floor - height) << QPoint(box.left() + x, floor - heightAt(x));
+            height = heightAt(x);
+        }
+        painter_.setPen(Qt::NoPen);
+        painter_.setBrush(color);
+        painter_.drawPolygon(outline);
+        return;
+    }
+    // Wide slabs that lie on each other fill many times faster than columns that stand side by side.
+    struct Slab {
+        int left;
+        int height;
+    };
+    std::vector<Slab> open{{0, 0}};
+    for (int x = 0; x <= std::ssize(values); ++x) {
+        const int height = heightAt(x);
+        int left = x;
+        while (open.back().height > height) {
+            const Slab slab = open.back();
+            open.pop_back();
+            const int base = std::max(height, open.back().height);
+            painter_.fillRect(box.left() + slab.left, floor - slab.height, x - slab.left, slab.height - base, color);
+            left = slab.left;
+        }
+        if (height > open.back().height)
+            open.push_back({left, height});
+    }
+}
+
+void Canvas::skyline(const QRect& box, std::span<const double> values, double full, const QColor& color) {
+    int left = 0;
+    int height = 0;
+    for (int x = 0; x <= std::ssize(values); ++x) {
+        const int next =
+            x < std::ssize(values) ? columnHeight(values[static_cast<std::size_t>(x)], full, box.height()) : 0;
+        if (next == height)
+            continue;
+        if (height > 0)
+            painter_.fillRect(box.left() + left, box.top() + box.height() - height, x - left, 1, color);
+        left = x;
+        height = next;
+    }
+}
+
+void Canvas::arrow(QPointF from, QPointF to, const QColor& color) {
+    const Smoothly smoothly(painter_);
+    const QLineF shaft(from, to);
+    painter_.setPen(QPen(color, 1));
+    painter_.drawLine(shaft);
+    painter_.setPen(Qt::NoPen);
+    painter_.setBrush(color);
+    painter_.drawEllipse(from, 1.8, 1.8);
+    painter_.translate(to);
+    painter_.rotate(-shaft.angle());
+    painter_.drawPolygon(QPolygonF({{0, 0}, {-7, 3}, {-7, -3}}));
+}
+
+} // namespace rdmascope

@@ -1,0 +1,113 @@
+#include "views/timeline/lane_layout.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+constexpr int headingHeight = 22;
+
+constexpr int heightOfLevels(std::int64_t levels) {
+    return static_cast<int>(levels) * LaneLayout::levelHeight + 2 * LaneLayout::lanePadding;
+}
+
+int fullHeight(const Band& band) {
+    if (!band.lane)
+        return headingHeight;
+    const TrackKind kind = band.lane->id.kind;
+    if (kind == TrackKind::Log)
+        return heightOfLevels(1);
+    if (kind == TrackKind::Polls)
+        return heightOfLevels(5);
+    if (kind == TrackKind::Receives && !band.isExpanded)
+        return heightOfLevels(3);
+    std::int64_t peak = std::max<std::int64_t>(band.lane->summary->load.initial, 1);
+    for (const Bucket& bucket : band.lane->summary->load.buckets)
+        peak = std::max(peak, bucket.peak);
+    return heightOfLevels(std::min(peak, mostLevels));
+}
+
+int leastHeight(const Band& band) {
+    if (band.lane && !band.isExpanded) {
+        const TrackKind kind = band.lane->id.kind;
+        const bool isMinor = kind == TrackKind::Receives || kind == TrackKind::MrUses;
+        return std::min(fullHeight(band), isMinor ? 26 : heightOfLevels(2));
+    }
+    return fullHeight(band);
+}
+
+} // namespace
+
+bool LaneOptions::isFolded(const LaneGroup& group) const {
+    const auto chosen = folded.find(group.id);
+    return chosen == folded.end() ? group.isBackground : chosen->second;
+}
+
+LaneLayout::LaneLayout(const Timeline& timeline, const LaneOptions& options, int room) {
+    for (const LaneGroup& group : timeline.groups) {
+        for (const Lane& lane : group.lanes) {
+            if (!options.pinned.contains(lane.id) || options.hidden.contains(lane.id))
+                continue;
+            bandOfTrack_[lane.id] = bands_.size();
+            bands_.push_back(
+                {.group = &group, .lane = &lane, .isPinned = true, .isExpanded = options.expanded.contains(lane.id)});
+        }
+    }
+    for (const LaneGroup& group : timeline.groups)
+        addGroup(timeline, group, options);
+    shareOut(room);
+}
+
+void LaneLayout::addGroup(const Timeline& timeline, const LaneGroup& group, const LaneOptions& options) {
+    const auto isHidden = [&](const Lane& lane) { return options.hidden.contains(lane.id); };
+    if (!group.lanes.empty() && std::ranges::all_of(group.lanes, isHidden))
+        return;
+    const bool startsHost = bands_.empty() || bands_.back().isPinned || bands_.back().group->host != group.host;
+    if (startsHost && !timeline.hostTitles.empty())
+        bands_.push_back({Band::Kind::Host, &group});
+    const bool isFolded = options.isFolded(group);
+    bands_.push_back({.kind = Band::Kind::Heading, .group = &group, .isFolded = isFolded});
+    for (const Lane& lane : group.lanes) {
+        if (isHidden(lane) || options.pinned.contains(lane.id))
+            continue;
+        if (!isFolded)
+            bands_.push_back({.group = &group, .lane = &lane, .isExpanded = options.expanded.contains(lane.id)});
+        bandOfTrack_[lane.id] = bands_.size() - 1;
+    }
+}
+
+void LaneLayout::shareOut(int room) {
+    int least = 0;
+    int full = 0;
+    for (const Band& band : bands_) {
+        least += leastHeight(band);
+        full += fullHeight(band);
+    }
+    const double share = full == least ? 0 : std::clamp(static_cast<double>(room - least) / (full - least), 0.0, 1.0);
+    int top = 0;
+    for (Band& band : bands_) {
+        band.top = top;
+        band.height = leastHeight(band) + static_cast<int>(share * (fullHeight(band) - leastHeight(band)));
+        top = band.bottom();
+        // Pinned lanes past half the room scroll like the others, or those could never be seen.
+        if (band.isPinned && top <= room / 2)
+            pinnedHeight_ = top;
+    }
+}
+
+const Band* LaneLayout::bandOf(const TrackId& track) const {
+    const auto found = bandOfTrack_.find(track);
+    return found == bandOfTrack_.end() ? nullptr : &bands_[found->second];
+}
+
+const Band* LaneLayout::bandOf(ObjectRef object) const {
+    const auto found = std::ranges::find_if(bands_, [&](const Band& band) {
+        const auto isItsLane = [&](const Lane& lane) { return lane.object == object; };
+        if (band.kind == Band::Kind::Heading)
+            return band.group->object == object || (band.isFolded && std::ranges::any_of(band.group->lanes, isItsLane));
+        return band.lane && isItsLane(*band.lane);
+    });
+    return !object || found == bands_.end() ? nullptr : &*found;
+}
+
+} // namespace rdmascope

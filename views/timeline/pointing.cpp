@@ -1,0 +1,150 @@
+#include "views/timeline/pointing.h"
+
+#include "model/events/format.h"
+#include "model/timeline/span_words.h"
+
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+constexpr int reach = 4;
+constexpr int snapReach = 8;
+
+int distanceTo(const QRect& box, QPoint point) {
+    return std::max(
+        {box.left() - point.x(), point.x() - box.right(), box.top() - point.y(), point.y() - box.bottom(), 0});
+}
+
+void findBar(const Drawing& drawing, QPoint point, Target& target) {
+    int nearest = reach;
+    for (const Drawing::Bar& bar : drawing.bars) {
+        const int distance = distanceTo(bar.box, point);
+        if (distance > nearest || bar.placed.track != target.band->lane->id)
+            continue;
+        target.isAmbiguous = target.bar && distance == nearest && bar.box.intersects(target.bar->box) &&
+                             bar.placed.span.key != target.bar->placed.span.key && !bar.placed.span.isTrouble();
+        target.bar = &bar;
+        nearest = distance;
+    }
+}
+
+std::string crowdInWords(const Load& load, TrackKind kind, TimeRange time) {
+    if (kind == TrackKind::Receives)
+        return formatCount(load.peakIn(time), "Receive") + " posted";
+    if (kind == TrackKind::Log)
+        return formatCount(load.spansIn(time), "line");
+    if (kind != TrackKind::Polls)
+        return fmt::format("{} here, at most {} at once", formatCount(load.spansIn(time)),
+                           formatCount(load.peakIn(time)));
+    std::int64_t completions = 0;
+    for (const Bucket& bucket : load.within(time))
+        completions += bucket.ends;
+    const Duration delay(load.peakIn(time));
+    return fmt::format("{} in {}{}", formatCount(completions, "completion"), formatCount(load.spansIn(time), "poll"),
+                       delay > 0ns ? ", delayed by up to " + formatDuration(delay) : "");
+}
+
+std::vector<std::string> groupLines(const LaneGroup& group) {
+    std::vector<std::string> lines{group.title};
+    if (!group.description.empty())
+        lines.push_back(group.description);
+    if (group.state && group.state->connecting.start)
+        lines.push_back(fmt::format("Began to connect at {} s, for {}", formatTime(group.state->connecting.start),
+                                    formatDuration(group.state->connecting.length())));
+    if (group.state && group.state->end)
+        lines.push_back(fmt::format("At {} s: {}", formatTime(group.state->end), group.state->ending));
+    return lines;
+}
+
+} // namespace
+
+ObjectRef Target::object() const {
+    if (sign)
+        return sign->object;
+    if (bar)
+        return bar->placed.object();
+    if (band && band->kind == Band::Kind::Host)
+        return band->group->host;
+    if (band && band->kind == Band::Kind::Heading)
+        return band->group->object;
+    if (band && isOnName)
+        return band->lane->object;
+    return gap && !isOnCrowd ? gap->gap : ObjectRef();
+}
+
+Target targetAt(const Scene& scene, const Drawing& drawing, QPoint point) {
+    Target target{.band = scene.bandAt(point.y()), .isOnName = point.x() < scene.namesWidth()};
+    if (target.isOnName || point.y() > scene.field().bottom())
+        return target;
+    for (const Drawing::Sign& sign : drawing.signs)
+        if (!target.sign && sign.box.contains(point) && (target.band || sign.box.bottom() < scene.field().top()))
+            target.sign = &sign;
+    for (const TimeScale::Break& each : scene.scale.breaks())
+        if (each.time.contains(scene.timeAt(point.x())))
+            target.silence = &each;
+    target.time = {scene.timeAt(point.x() - reach / 2.0), scene.timeAt(point.x() + 1 + reach / 2.0)};
+    if (!target.band || !target.band->lane)
+        return target;
+
+    const Lane& lane = *target.band->lane;
+    findBar(drawing, point, target);
+    target.isOnCrowd = drawing.crowded.contains(lane.id) && scene.dataOf(lane).load.spansIn(target.time) > 0;
+    for (const GapBand& gap : scene.timeline->gaps)
+        if (gap.host == target.band->group->host && target.time.overlaps(gap.time.start, gap.time.end))
+            target.gap = &gap;
+    return target;
+}
+
+std::vector<std::string> hoverLines(const Scene& scene, const Target& target) {
+    if (target.sign) {
+        const auto placed = spanOf(*scene.trace, target.sign->object);
+        if (placed && placed->span.isTrouble())
+            return {spanSummary(*scene.trace, *placed), "at " + formatTime(placed->span.end) + " s"};
+        return {target.sign->text};
+    }
+    if (target.bar) {
+        const Span& span = target.bar->placed.span;
+        std::vector<std::string> lines{spanSummary(*scene.trace, target.bar->placed)};
+        if (span.length() > 0ns)
+            lines.push_back(fmt::format(
+                "{} to {}", span.has(Span::BeganEarlier) ? "from before the trace" : formatTime(span.start) + " s",
+                span.has(Span::GoesOn) ? "after the trace" : formatTime(span.end) + " s"));
+        if (target.isAmbiguous)
+            lines.emplace_back("Others lie under it: click to list them");
+        return lines;
+    }
+    if (target.band && target.band->kind == Band::Kind::Heading)
+        return groupLines(*target.band->group);
+    if (target.band && target.band->lane && target.isOnName)
+        return {target.band->lane->name, target.band->group->title,
+                formatCount(target.band->lane->summary->count) + " in the whole trace"};
+    if (target.isOnCrowd && !target.silence)
+        return {crowdInWords(scene.dataOf(*target.band->lane).load, target.band->lane->id.kind, target.time),
+                "Click to list them"};
+    if (target.gap)
+        return {"Events were lost here, over " + formatDuration(target.gap->time.length())};
+    if (target.silence)
+        return {"No event on any connection shown for " + formatDuration(target.silence->silence.length()),
+                "Click to expand it; Z switches folding off"};
+    return {};
+}
+
+Time snappedTime(const Scene& scene, const Drawing& drawing, QPoint point) {
+    const TimeRange range = scene.scale.range();
+    Time time = std::clamp(scene.timeAt(point.x()), range.start, range.end);
+    int nearest = std::numeric_limits<int>::max();
+    for (const Drawing::Bar& bar : drawing.bars) {
+        const int across = std::max({bar.box.top() - point.y(), point.y() - bar.box.bottom(), 0});
+        for (const Time end : {bar.placed.span.start, bar.placed.span.end}) {
+            const int along = std::abs(scene.x(end) - point.x());
+            if (along <= snapReach && along + across < nearest && range.contains(end)) {
+                nearest = along + across;
+                time = end;
+            }
+        }
+    }
+    return time;
+}
+
+} // namespace rdmascope

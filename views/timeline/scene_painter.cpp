@@ -1,0 +1,115 @@
+#include "views/timeline/scene_painter.h"
+
+#include "views/timeline/lane_painter.h"
+
+namespace rdmascope {
+namespace {
+
+constexpr int nameIndent = 22;
+
+void paintFoldArrow(Canvas& canvas, QPointF centre, bool isFolded) {
+    const Smoothly smoothly(canvas.painter());
+    canvas.painter().translate(centre);
+    canvas.painter().rotate(isFolded ? -90 : 0);
+    canvas.painter().setPen(QPen(canvas.colors().mutedText(), 1.5, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    canvas.painter().drawPolyline(QPolygonF({{-3.5, -1.8}, {0, 1.8}, {3.5, -1.8}}));
+}
+
+/// `scale` is up to two lines.
+void paintLaneName(Canvas& canvas, const Band& band, const QRect& box, std::string_view scale) {
+    constexpr int lineHeight = 13;
+    const Colors& colors = canvas.colors();
+    const std::size_t lineEnd = scale.find('\n');
+    const std::string_view first = scale.substr(0, lineEnd);
+    const QRect line(nameIndent, box.top() + 4, box.width() - nameIndent - 6, lineHeight + 2);
+    const int used = canvas.text(line, band.lane->name, colors.text());
+    if (line.width() - used - 6 >= canvas.widthOf(first))
+        canvas.text(line, first, colors.mutedText(), Canvas::Weight::Normal, Qt::AlignRight);
+    if (box.height() < 2 * lineHeight + 8)
+        return;
+    const QRect below = line.translated(0, lineHeight + 2);
+    if (lineEnd != scale.npos)
+        canvas.text(below, scale.substr(lineEnd + 1), colors.mutedText(), Canvas::Weight::Normal, Qt::AlignRight);
+    else if (band.isPinned)
+        canvas.text(below, band.group->title, colors.mutedText());
+}
+
+void paintLostEvents(Canvas& canvas, const Scene& scene, const Band& band) {
+    const QRect box = scene.boxOf(band);
+    int reached = box.left();
+    for (const GapBand& gap : scene.timeline->gaps) {
+        if (gap.host != band.group->host || !scene.scale.range().overlaps(gap.time.start, gap.time.end))
+            continue;
+        const int left = std::max(scene.x(gap.time.start), reached);
+        reached = std::max(reached, std::max(scene.x(gap.time.end), scene.x(gap.time.start) + 2));
+        const QRect hatched(left, box.top(), reached - left, box.height());
+        canvas.painter().fillRect(hatched, canvas.faded(canvas.colors().color(Hue::Warning), 0.07));
+        canvas.painter().fillRect(hatched,
+                                  QBrush(canvas.faded(canvas.colors().color(Hue::Warning), 0.4), Qt::FDiagPattern));
+    }
+}
+
+void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& drawing) {
+    QPainter& painter = canvas.painter();
+    const Colors& colors = canvas.colors();
+    const QRect box = scene.boxOf(band);
+    const QRect window = scene.windowOf(band);
+    const QRect whole(0, box.top(), scene.size.width(), box.height());
+    const QRect names(0, box.top(), box.left(), box.height());
+    const QRect wholeWindow(0, window.top(), whole.width(), window.height());
+
+    painter.setClipRect(wholeWindow);
+    if (band.kind == Band::Kind::Host) {
+        painter.fillRect(whole, colors.line());
+        canvas.text(whole.adjusted(8, 0, -8, 0), scene.timeline->hostTitles.at(band.group->host), colors.text(),
+                    Canvas::Weight::Bold);
+        return;
+    }
+    if (band.kind == Band::Kind::Heading)
+        painter.fillRect(whole, colors.panel());
+    const ObjectRef object = band.lane ? band.lane->object : band.group->object;
+    if (object && object == scene.highlight.selection && (!band.lane || object != band.group->object))
+        painter.fillRect(names, colors.selected());
+    painter.fillRect(0, box.bottom(), whole.width(), 1, colors.line());
+
+    painter.setClipRect(window);
+    if (band.lane) {
+        paintLostEvents(canvas, scene, band);
+        const std::string scale = paintLane(canvas, scene, band, drawing);
+        painter.setClipRect(wholeWindow);
+        paintLaneName(canvas, band, names, scale);
+        if (band.isPinned)
+            painter.fillRect(0, box.top(), 3, box.height(), colors.accent());
+    } else {
+        paintHeading(canvas, scene, band, drawing);
+        painter.setClipRect(wholeWindow);
+        if (!band.group->lanes.empty())
+            paintFoldArrow(canvas, {11, box.top() + box.height() / 2.0}, band.isFolded);
+        canvas.text(names.adjusted(nameIndent, 0, -4, 0), band.group->title, colors.text(), Canvas::Weight::Bold);
+    }
+}
+
+} // namespace
+
+void paintScene(Canvas& canvas, const Scene& scene, Drawing& drawing) {
+    QPainter& painter = canvas.painter();
+    drawing.bars.clear();
+    drawing.signs.clear();
+    drawing.crowded.clear();
+    painter.save();
+    painter.setClipRect(QRect(QPoint(), scene.size));
+    paintAxis(canvas, scene);
+    paintLegend(canvas, scene);
+    paintFindingMarks(canvas, scene, drawing);
+    for (const Band* band : scene.visibleBands())
+        paintBand(canvas, scene, *band, drawing);
+    const QRect field = scene.field();
+    painter.setClipRect(field);
+    paintLinks(canvas, scene, drawing);
+    painter.restore();
+    painter.fillRect(field.left() - 1, 0, 1, field.bottom() + 1, canvas.colors().line());
+    if (const int pinned = scene.layout.pinnedHeight(); pinned > 0)
+        painter.fillRect(0, field.top() + pinned - 1, scene.size.width(), 1, canvas.colors().mutedText());
+}
+
+} // namespace rdmascope

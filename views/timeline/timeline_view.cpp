@@ -1,0 +1,179 @@
+#include "views/timeline/timeline_view.h"
+
+#include "model/events/format.h"
+#include "model/query/recorded_events.h"
+#include "model/query/term_test.h"
+#include "model/timeline/span_words.h"
+#include "views/frame/empty_state.h"
+#include "views/frame/labels.h"
+#include "views/timeline/timeline_plot.h"
+
+#include <QClipboard>
+#include <QHBoxLayout>
+#include <QStackedLayout>
+
+namespace rdmascope {
+namespace {
+
+/// What a partly filled timeline lacks, in a few words.
+std::string whatIsMissing(const Case& trace) {
+    if (trace.count<WorkRequest>() == 0)
+        return "no posts or completions were recorded (rpcrdma:*_post_*, rpcrdma:*_wc_*)";
+    if (wasSeen(trace, "rpcrdma:*_wc_*") && !wasEnabled(trace, "rpcrdma:*_post_*"))
+        return "no posts were recorded (rpcrdma:*_post_*)";
+    if (wasSeen(trace, "rpcrdma:*_post_*") && !wasEnabled(trace, "rpcrdma:*_wc_*"))
+        return "no completions were recorded (rpcrdma:*_wc_*)";
+    return {};
+}
+
+} // namespace
+
+TimelineView::TimelineView(Workspace& workspace)
+    : View(workspace, "timeline", "Timeline"), plot_(new TimelinePlot(workspace, live_, drawing_, input_)),
+      scrollBar_(new QScrollBar), empty_(new EmptyState(workspace)), pages_(new QStackedLayout(this)) {
+    auto* lanes = new QWidget;
+    auto* row = new QHBoxLayout(lanes);
+    row->setContentsMargins({});
+    row->setSpacing(0);
+    row->addWidget(plot_, 1);
+    row->addWidget(scrollBar_);
+    pages_->addWidget(lanes);
+    pages_->addWidget(empty_);
+    scrollBar_->setAccessibleName("Lanes");
+    scrollBar_->setSingleStep(LaneLayout::levelHeight);
+    scrollBar_->hide();
+    setFocusProxy(plot_);
+
+    live_.onChanged = [this] { onSceneChanged(); };
+    input_.onPointerChanged = [this] { plot_->redrawOverlay(); };
+    connect(scrollBar_, &QScrollBar::valueChanged, this, [this](int offset) { live_.scrollTo(offset); });
+    connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
+        const bool onlyRelativesCame = changes == Change::Selection && !this->workspace().relatives().empty();
+        if (!onlyRelativesCame)
+            cameWithRange_ =
+                changes.testFlags(Change::Range | Change::Selection) && this->workspace().range().bounded();
+    });
+    addCommands();
+}
+
+TimelineView::~TimelineView() {
+    delete plot_; // Before the members that it refers to.
+}
+
+QWidget& TimelineView::picture() const {
+    return *plot_;
+}
+
+void TimelineView::addCommands() {
+    using enum MenuSection;
+    const auto add = [this](MenuSection section, const QString& text, const QString& key, std::function<void()> run) {
+        return addCommand({section, text, QKeySequence(key), [this, run = std::move(run)] {
+                               if (live_.isReady())
+                                   run();
+                           }});
+    };
+    // These keys mean something else in other widgets.
+    const auto withFocusOnly = [this](QAction* action) {
+        action->setShortcutContext(Qt::WidgetShortcut);
+        plot_->addAction(action);
+        return action;
+    };
+    add(GoZoom, "Zoom &in", "W", [this] { input_.zoom(1.5); });
+    add(GoZoom, "Zoom &out", "S", [this] { input_.zoom(1 / 1.5); });
+    add(GoZoom, "Pan to &earlier", "A", [this] { input_.pan(-0.15); });
+    add(GoZoom, "Pan to &later", "D", [this] { input_.pan(0.15); });
+    add(GoZoom, "Fit the &selection or the measured stretch", "F", [this] { input_.zoomToFit(); });
+    auto* enter = withFocusOnly(new QAction(this));
+    enter->setShortcuts({Qt::Key_Return, Qt::Key_Enter});
+    connect(enter, &QAction::triggered, this, [this] { live_.whenReady([this] { input_.zoomToFit(); }); });
+
+    QAction* folding = add(ViewOptions, "Fold &silence", "Z", [this] { live_.setFoldsSilence(!live_.foldsSilence()); });
+    folding->setCheckable(true);
+    folding->setChecked(true);
+    const auto foldAll = [this](bool isFolded) {
+        live_.arrange([&](LaneOptions& lanes) {
+            for (const LaneGroup& group : scene().timeline->groups)
+                lanes.folded[group.id] = isFolded;
+        });
+    };
+    add(ViewOptions, "Fold all groups", "[", [=] { foldAll(true); });
+    add(ViewOptions, "Unfold all groups", "]", [=] { foldAll(false); });
+    add(ViewOptions, "Reset the lanes", {}, [this] { live_.arrange([](LaneOptions& lanes) { lanes = {}; }); });
+    withFocusOnly(add(ViewOptions, "Select the next span", "Right", [this] { input_.stepAlong(1); }));
+    withFocusOnly(add(ViewOptions, "Select the previous span", "Left", [this] { input_.stepAlong(-1); }));
+    withFocusOnly(add(ViewOptions, "Select in the lane below", "Down", [this] { input_.stepAcross(1); }));
+    withFocusOnly(add(ViewOptions, "Select in the lane above", "Up", [this] { input_.stepAcross(-1); }));
+    withFocusOnly(add(ViewOptions, "Copy the selected span", "Ctrl+C", [this] {
+        if (const auto& selected = scene().highlight.selected)
+            QGuiApplication::clipboard()->setText(qtText(spanSummary(*scene().trace, *selected)));
+    }));
+}
+
+bool TimelineView::hasData(const Case& trace) const {
+    const std::int64_t rows = trace.count<WorkRequest>() + trace.count<Rpc>() + trace.count<MrUse>() +
+                              trace.count<CqPoll>() + trace.count<Connection>();
+    return rows > 0 && trace.extent().start;
+}
+
+bool TimelineView::canUse(const FilterTerm& term) const {
+    using enum TrackKind;
+    return std::ranges::any_of(std::array{Rpcs, Sends, MrUses, Polls},
+                               [&](TrackKind kind) { return termApplies(tableOf(kind), term); });
+}
+
+bool TimelineView::canShow(ObjectRef object) const {
+    return object && workspace().trace() && hasData(*workspace().trace()) && workspace().trace()->span(object).start;
+}
+
+void TimelineView::refresh(Changes changes) {
+    if (changes & Change::NewCase) {
+        drawing_ = {};
+        input_.forgetMeasure();
+    }
+    live_.refresh(changes);
+}
+
+void TimelineView::reveal(ObjectRef object) {
+    plot_->setFocus();
+    live_.whenReady([this, object, fits = !cameWithRange_] {
+        live_.scrollTo(object);
+        if (fits)
+            live_.fit(object, LiveScene::Step::None);
+    });
+}
+
+void TimelineView::onSceneChanged() {
+    const QSignalBlocker quiet(scrollBar_);
+    scrollBar_->setRange(0, live_.mostScroll());
+    scrollBar_->setPageStep(plot_->height());
+    scrollBar_->setValue(scene().scroll);
+    scrollBar_->setVisible(live_.mostScroll() > 0);
+    if (scene().timeline != described_ || live_.lanes().hidden.size() != describedHidden_)
+        describeScene();
+    plot_->redraw();
+}
+
+void TimelineView::describeScene() {
+    described_ = scene().timeline;
+    describedHidden_ = live_.lanes().hidden.size();
+    const bool isEmpty = described_ && (described_->groups.empty() || !described_->extent.start);
+    pages_->setCurrentIndex(isEmpty ? 1 : 0);
+    if (isEmpty)
+        empty_->showAbsent({"posts and completions",
+                            {"rpcrdma:*_post_*", "rpcrdma:*_wc_*", "rdma_core:cq_*"},
+                            "NVMe-oF, iSER and SRP trace no posts; their CQs come from the rdma_core events."});
+    if (isEmpty || !described_)
+        return setSummary({});
+
+    std::int64_t lanes = 0;
+    for (const LaneGroup& group : described_->groups)
+        lanes += std::ssize(group.lanes);
+    std::string summary = formatCount(lanes, "lane");
+    if (describedHidden_ > 0)
+        summary += ", " + formatCount(static_cast<std::int64_t>(describedHidden_)) + " hidden (right click to show)";
+    if (const std::string missing = whatIsMissing(*scene().trace); !missing.empty())
+        summary += "; " + missing;
+    setSummary(qtText(summary));
+}
+
+} // namespace rdmascope

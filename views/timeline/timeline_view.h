@@ -1,0 +1,52 @@
+#pragma once
+
+#include "views/frame/view.h"
+#include "views/timeline/timeline_input.h"
+
+class QStackedLayout;
+
+namespace rdmascope {
+
+class EmptyState;
+class TimelinePlot;
+
+/// Every connection's RPCs, work requests and MRs on one time axis.
+class TimelineView : public View {
+public:
+    explicit TimelineView(Workspace& workspace);
+    ~TimelineView() override;
+
+    bool hasData(const Case& trace) const override;
+    bool canUse(const FilterTerm& term) const override;
+    ObjectRef objectWithKey(std::int64_t key) const override { return Key<WorkRequest>(key); }
+    bool canShow(ObjectRef object) const override;
+
+    /// What is on screen, in the coordinates of picture().
+    const Scene& scene() const { return live_.scene(); }
+    const Drawing& drawing() const { return drawing_; }
+    const TimelineInput& input() const { return input_; }
+    QWidget& picture() const;
+
+protected:
+    void refresh(Changes changes) override;
+    void reveal(ObjectRef object) override;
+
+private:
+    void addCommands();
+    void onSceneChanged();
+    void describeScene();
+
+    LiveScene live_{workspace()};
+    Drawing drawing_;
+    TimelineInput input_{workspace(), live_, drawing_};
+    TimelinePlot* plot_;
+    QScrollBar* scrollBar_;
+    EmptyState* empty_;
+    QStackedLayout* pages_;
+    /// A link that names a range as well as an object is not zoomed to fit.
+    bool cameWithRange_ = false;
+    std::shared_ptr<const Timeline> described_;
+    std::size_t describedHidden_ = 0;
+};
+
+} // namespace rdmascope
