@@ -3,6 +3,8 @@
 #include "app/window/import_loader.h"
 #include "views/events/events_view.h"
 #include "views/sql/sql_view.h"
+#include "views/timeline/strip.h"
+#include "views/timeline/timeline_view.h"
 
 namespace rdmascope {
 
@@ -10,8 +12,10 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings) {
     auto window = std::make_unique<MainWindow>(theme, settings, std::make_shared<ImportLoader>());
     Workspace& workspace = window->workspace();
     // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
+    window->addView(new TimelineView(workspace));
     window->addView(new EventsView(workspace));
     window->addView(new SqlView(workspace));
+    window->setStrip(new Strip(workspace));
     return window;
 }
 

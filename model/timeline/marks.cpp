@@ -1,11 +1,23 @@
 #include "model/timeline/timeline.h"
 
+#include "model/findings/rows.h"
+
 #include <algorithm>
 
 namespace rdmascope {
 
-std::vector<FindingMark> findingMarks(const Case&) {
-    return {};
+std::vector<FindingMark> findingMarks(const Case& trace) {
+    std::vector<FindingMark> marks;
+    std::int64_t key = 0;
+    for (const Finding& finding : trace.all<Finding>()) {
+        ++key;
+        if (finding.severity != Severity::Info && finding.time)
+            marks.push_back({Key<Finding>(key), trace.shown(finding.source, finding.time),
+                             finding.severity == Severity::Error, std::string(trace.text(finding.title)),
+                             finding.connection});
+    }
+    std::ranges::stable_sort(marks, {}, &FindingMark::time);
+    return marks;
 }
 
 std::vector<GapBand> gapBands(const Case& trace) {

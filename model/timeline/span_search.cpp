@@ -1,5 +1,6 @@
 #include "model/timeline/span_search.h"
 
+#include "model/findings/rows.h"
 #include "model/timeline/span_readers.h"
 
 #include <algorithm>
@@ -25,8 +26,18 @@ SpanList spansWithin(const Case& trace, const TrackId& track, TimeRange range, s
 TimeRange timeOf(const Case& trace, ObjectRef object) {
     if (const auto placed = spanOf(trace, object))
         return {placed->span.start, placed->span.end};
-    const TimeRange time = trace.span(object);
-    return time.start ? TimeRange{time.start, time.end.valueOr(trace.extent().end)} : TimeRange();
+    TimeRange time = trace.span(object);
+    if (!time.start)
+        return {};
+    time.end = time.end.valueOr(trace.extent().end);
+    if (const Key<Finding> finding = object.as<Finding>()) {
+        // A finding dates from the failure, but the request that failed began earlier.
+        const std::vector<ObjectRef> evidence = linksOf(trace, finding, Relation::Evidence);
+        const auto first = evidence.empty() ? std::nullopt : spanOf(trace, evidence.front());
+        if (first && first->track.kind != TrackKind::Receives)
+            time = {std::min(time.start, first->span.start), std::max(time.end, first->span.end)};
+    }
+    return time;
 }
 
 std::optional<PlacedSpan> nextSpan(const Case& trace, const TrackId& track, Time start, std::int64_t key,

@@ -158,9 +158,12 @@ Timeline timelineOf(const Case& trace, const Filter& filter, const std::stop_tok
     Timeline timeline{.extent = trace.extent(), .marks = findingMarks(trace), .gaps = gapBands(trace)};
     const Tracks tracks = summariesOf(trace, filter, stop);
     const bool hasRpcs = !tracks.empty() && tracks.begin()->first.kind == TrackKind::Rpcs;
+    std::set<ObjectRef> withFindings;
+    for (const FindingMark& mark : timeline.marks)
+        withFindings.insert(mark.connection);
     for (auto& [id, group] : groupsOf(trace, tracks)) {
         group.host = trace.source(id.source).host ? trace.source(id.source).host : id.source;
-        group.hasFinding = hasTrouble(group);
+        group.hasFinding = (group.object && withFindings.contains(group.object)) || hasTrouble(group);
         group.isBackground = id.kind == GroupKind::Polled && hasRpcs;
         std::ranges::stable_sort(group.lanes, {}, [&](const Lane& lane) {
             return id.kind == GroupKind::Unconnected ? lane.id.owner : Number(); // A QP's lanes stay together.

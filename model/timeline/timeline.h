@@ -55,6 +55,7 @@ struct FindingMark {
     Time time;
     bool isError = false;
     std::string title;
+    Key<Connection> connection;
 };
 
 struct GapBand {

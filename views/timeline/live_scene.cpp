@@ -1,5 +1,6 @@
 #include "views/timeline/live_scene.h"
 
+#include "model/findings/rows.h"
 #include "model/timeline/span_search.h"
 
 #include <algorithm>
@@ -182,6 +183,8 @@ void LiveScene::fit(ObjectRef object, Step step) {
 }
 
 void LiveScene::scrollTo(ObjectRef object) {
+    if (const Key<Finding> finding = object.as<Finding>())
+        object = trace_->get(finding, &Finding::connection);
     const std::optional<PlacedSpan> placed = spanOf(*trace_, object);
     const auto findBand = [&] { return placed ? scene_.layout.bandOf(placed->track) : scene_.layout.bandOf(object); };
     if (placed && lanes_.hidden.contains(placed->track))
