@@ -34,6 +34,7 @@ std::vector<double> heightsOf(const std::vector<double>& events, int width) {
 } // namespace
 
 Strip::Strip(Workspace& workspace) : Pane(workspace) {
+    setObjectName("strip");
     setAccessibleName("Whole trace");
     setAccessibleDescription("Events over time. Drag to choose the range; double click for the whole trace.");
     setFixedHeight(stripHeight);
