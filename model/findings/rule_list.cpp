@@ -1,7 +1,11 @@
 #include "model/findings/rule_list.h"
 
+#include "model/findings/rules/tid_rdma.h"
+
 namespace rdmascope {
 
-void runRules([[maybe_unused]] Diagnosis& diagnosis) {}
+void runRules(Diagnosis& diagnosis) {
+    findTidFaults(diagnosis);
+}
 
 } // namespace rdmascope

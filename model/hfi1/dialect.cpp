@@ -20,6 +20,8 @@ constexpr DialectRow hfi1Dialect[] = {
     {"hfi1_tid_req_rcv_write_req", {L::Request, WriteResponder, A::RequestArrived}},
     {"hfi1_tid_req_build_write_resp", {L::Request, WriteResponder, A::Granted}},
     {"hfi1_tid_req_rcv_read_resp", {L::Request, ReadRequester, A::SegmentArrived}},
+    {"hfi1_tid_req_rcv_write_data", {L::Request, WriteResponder, A::SegmentArrived}},
+    {"hfi1_tid_req_rcv_tid_ack", {L::Request, WriteRequester, A::AckArrived}},
     {"hfi1_tid_req_read_kdeth_eflags", {L::Request, ReadRequester, A::FlaggedAgain}},
     {"hfi1_tid_req_handle_kdeth_eflags", {L::Request, WriteResponder, A::FlaggedAgain}},
     {"hfi1_tid_req_tid_retry_timeout", {L::Request, WriteRequester, A::RetryTimer}},

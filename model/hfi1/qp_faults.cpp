@@ -153,21 +153,23 @@ void QpFaults::onResync(const Sighting& now, TidRole role, Number before, Number
 
 void QpFaults::onShortage(const Sighting& now, TidFaultKind kind, TidRole role, Number ibPsn, Number code,
                           OpenRequest* request) {
-    const bool atPeer = request ? !receivesData(role, request->operation) : code && kind == TidFaultKind::FlowExhausted;
+    const bool atPeer = kind == TidFaultKind::FlowExhausted && code;
     Key<TidFault>& episode = atPeer ? peerShortage_ : shortage_;
-    if (TidFault* same = unrecovered(episode)) {
+    if (TidFault* same = unrecovered(episode); same && (same->kind == kind || kind == TidFaultKind::FlowExhausted)) {
         same->count += atPeer ? 1 : 0;
         same->until = now.time;
         return;
     }
+    // Whoever runs out of entries has got the flow that it was waiting for.
+    recover(episode, now);
     TidFault& fault = open(episode, kind, role, now, request);
     fault.code = code;
     fault.expectedIb = ibPsn;
     fault.segment = {};
 }
 
-void QpFaults::onFlowHeld() {
-    if (TidFault* fault = unrecovered(shortage_))
+void QpFaults::onFlowHeld(Time now) {
+    if (TidFault* fault = unrecovered(shortage_); fault && now - fault->time < 100us)
         fault->kind = TidFaultKind::EntriesExhausted;
 }
 

@@ -33,8 +33,8 @@ public:
     /// `code` is as in TidFault.
     void onShortage(const Sighting& now, TidFaultKind kind, TidRole role, Number ibPsn, Number code,
                     OpenRequest* request);
-    /// The QP turns out to hold a hardware flow, although it got no TIDs since it began to wait.
-    void onFlowHeld();
+    /// If it has only just begun to wait, it took the flow in the same pass, and what it lacks is TID entries.
+    void onFlowHeld(Time now);
     void onResourcesGranted(const Sighting& now, bool byPeer);
 
     void onOutOfOrder(const Sighting& now, Number expected, Number arrived, Number distance, OpenRequest* request);

@@ -1,6 +1,8 @@
 #include "model/hfi1/qp_tracker.h"
 #include "model/hfi1/step_words.h"
 
+#include <algorithm>
+
 // The tid_req_* and tid_flow_* lines, which say which request and which segment the others are about.
 namespace rdmascope {
 namespace {
@@ -19,6 +21,14 @@ bool isSegmentOpen(const OpenRequest& request, Number ibPsn) {
     const int granted = request.role == TidRole::Requester ? request.progress.compSeg : request.progress.curSeg;
     return !request.isFinished && segment < granted &&
            segment >= segmentsDone(request.role, request.operation, request.progress).valueOr(granted);
+}
+
+/// A grant's IB PSN is taken from an earlier line, which is another grant's if lines were lost between them.
+bool fitsRing(const OpenRequest& request, const TidFlow& grant) {
+    for (std::int64_t slot = 0; grant.firstIbPsn && slot < std::ssize(request.flows); ++slot)
+        if (const Number known = request.flows[slot].firstIbPsn)
+            return (psnDistance(*known, *grant.firstIbPsn) - (*grant.slot - slot)) % std::ssize(request.flows) == 0;
+    return true;
 }
 
 } // namespace
@@ -48,8 +58,8 @@ void QpTracker::onRequestLine(Line& line) {
     if (operation == TidOperation::Read)
         progress =
             isRequester ? TidProgress{progress.state, progress.curSeg, progress.compSeg} : TidProgress{progress.state};
-    // This line comes before the segment is counted.
-    if (action == TidAction::SegmentArrived && progress.compSeg >= 0)
+    // A READ's line comes before the segment is counted.
+    if (action == TidAction::SegmentArrived && operation == TidOperation::Read && progress.compSeg >= 0)
         progress.compSeg = counterOf(progress.compSeg + 1);
 
     OpenRequest* request = line.request = namedRequest(line, role, operation, progress);
@@ -63,6 +73,8 @@ void QpTracker::onRequestLine(Line& line) {
         faults_.onRetryTimer(line, lastProgress_);
     advance(line, *request, progress);
 
+    if (isResponder && (line.row.changed & CurSegChanged))
+        grantPsn_ = {};
     if (action == TidAction::Granted && progress.curSeg >= 0)
         grantPsn_ = psnPlus(request->psn, progress.curSeg);
     else if (action == TidAction::RequestSent)
@@ -111,8 +123,10 @@ void QpTracker::advance(const Line& line, OpenRequest& request, TidProgress prog
     if (request.isFinished || !done || done <= segmentsDone(request.role, request.operation, before).valueOr(0))
         return;
     // Counters that were first seen after a silence tell that segments are done, but not when.
-    const bool isFresh = line.type.action == TidAction::SegmentArrived || (arrival_ && line.time - arrival_.time < 1ms);
-    const Sighting arrival = arrival_ && line.time - arrival_.time < 1ms ? arrival_ : Sighting(line);
+    const bool followsArrival = arrival_ && line.time - arrival_.time < 1ms;
+    const bool isFresh =
+        followsArrival || line.type.action == TidAction::SegmentArrived || line.type.action == TidAction::AckArrived;
+    const Sighting arrival = followsArrival ? arrival_ : Sighting(line);
     RequestList& list = requests(request.role);
     for (OpenFlow& flow : request.flows)
         if (flow.segment && flow.segment < done && !flow.isFinished)
@@ -121,7 +135,7 @@ void QpTracker::advance(const Line& line, OpenRequest& request, TidProgress prog
     if (!request.segments || done < request.segments)
         return;
     line.row.changed |= RequestCompleted;
-    list.finish(request, TidState::Complete, line.time);
+    list.finish(request, TidState::Complete, isFresh ? line.time : Time());
     // With no READ left the driver frees the flow, and the adapter checks the next one.
     if (request.operation == TidOperation::Read && !list.oldest(TidOperation::Read))
         faults_.onHardwareChecking();
@@ -147,6 +161,8 @@ OpenRequest* QpTracker::flowOwner(const Line& line, TidFlow& seen) {
         seen.lastIbPsn = seen.firstIbPsn;
     }
     OpenRequest* request = seen.firstIbPsn ? list.holding(seen.firstIbPsn, operation) : list.lastNamed(operation);
+    if (action == TidAction::Granted && request && !fitsRing(*request, seen))
+        seen.firstIbPsn = seen.lastIbPsn = {};
     if (action == TidAction::StaleSlot)
         return request && seen.firstIbPsn && isSegmentOpen(*request, seen.firstIbPsn) ? request : nullptr;
     // At the responder of a READ the segment is the request.
@@ -283,7 +299,8 @@ void QpTracker::learnExpected(const Line& line, OpenFlow& flow) {
         backfill(flagged_, next, ib, flow.key);
 
     const FlaggedPacket first = std::exchange(firstFlagged_, {});
-    const bool isBeforeFirst = first.kdeth ? psnDistance(*next, *first.kdeth) > 0 : !first.ib || ib < first.ib;
+    const bool isBeforeFirst =
+        first.kdeth ? psnDistance(*next, *first.kdeth) > 0 : !first.ib || !ib || psnDistance(*ib, *first.ib) > 0;
     if (!first || action == TidAction::SegmentArrived || !isBeforeFirst)
         return;
     backfill(first, next, ib, flow.key);

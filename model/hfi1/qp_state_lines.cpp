@@ -85,7 +85,6 @@ void QpTracker::onStateLine(Line& line, const Sighting& sequenceError) {
     case TidsShort:
         line.report(TidsShort, line[&Hfi1Type::more]);
         onShortage(line, TidFaultKind::EntriesExhausted, line.row.value);
-        faults_.onFlowHeld();
         break;
     case RetriesUsedUp:
     case DataTimedOut:
@@ -93,14 +92,6 @@ void QpTracker::onStateLine(Line& line, const Sighting& sequenceError) {
         faults_.onFatal(line,
                         type.action == DataTimedOut ? TidFaultKind::ResponderTimeout : TidFaultKind::RetriesExhausted,
                         lastProgress_, line.request);
-        // The step belongs to the request that failed first, whose place in the list is about to be reused.
-        if (line.request) {
-            line.row.request = line.request->key;
-            line.row.progress = line.request->progress;
-            context_.requests[line.request->key].lastStep = line.step;
-            context_.requests[line.request->key].until = line.time;
-        }
-        line.request = nullptr;
         return onError(line.time);
     case Negotiated:
         if (const Number data = line[&Hfi1Type::data]; data && line[&Hfi1Type::capability] == tidRdmaCapability)
@@ -108,10 +99,8 @@ void QpTracker::onStateLine(Line& line, const Sighting& sequenceError) {
         break;
     default: break;
     }
-    if (line[&Hfi1Type::state] == qpErrorState) {
-        line.request = nullptr;
+    if (line[&Hfi1Type::state] == qpErrorState)
         onError(line.time);
-    }
 }
 
 void QpTracker::readFlags(const Line& line) {
@@ -138,7 +127,7 @@ void QpTracker::onReceiverLine(Line& line) {
     receiver_.generation = static_cast<std::int32_t>(*generation & noGeneration);
     lastReceiver_ = line.type.role();
     if (hardwareFlow < noHardwareFlow)
-        faults_.onFlowHeld();
+        faults_.onFlowHeld(line.time);
     else if (driverFlags_)
         driverFlags_ = *driverFlags_ & ~softwarePsnFlag;
     if (line.type.layout == Hfi1Layout::ReadSender)

@@ -1,7 +1,5 @@
 #include "model/hfi1/qp_tracker.h"
 
-#include "model/hfi1/step_words.h"
-
 namespace rdmascope {
 namespace {
 
@@ -85,7 +83,8 @@ void QpTracker::completeStep(const Line& line) {
         request.lastStep = line.step;
         request.until = line.time;
     }
-    if (!changesNothing(step) && step.action != TidAction::RetryTimer)
+    if (step.action != TidAction::None && step.action != TidAction::RetryTimer &&
+        step.action != TidAction::StaleRequest)
         lastProgress_ = line.time;
     context_.qps[key_].until = line.time;
     last_ = step;

@@ -1,6 +1,8 @@
 #include "model/logs/meaning.h"
 
 #include "model/events/format.h"
+#include "model/hfi1/history.h"
+#include "model/hfi1/step_words.h"
 #include "model/status/mellanox.h"
 
 #include <algorithm>
@@ -78,6 +80,8 @@ Meaning EventMeanings::of(Key<EventRow> event) {
         for (const auto& [name, words] : eventNotes)
             if (name == trace_.text(type.name))
                 note = words;
+        if (const Key<TidStep> step = stepOfEvent(trace_, event))
+            note = changesInWords(trace_, trace_.row(step));
     }
     for (const Key<StatusRow> key : meaning.statuses) {
         const StatusRow row = trace_.row(key);

@@ -1,0 +1,148 @@
+#include "model/findings/rules/tid_rdma.h"
+
+#include "model/events/format.h"
+#include "model/hfi1/fault_words.h"
+#include "model/hfi1/peers.h"
+#include "model/hfi1/psn.h"
+#include "model/logs/rows.h"
+#include "model/rpcrdma/rows.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+// A QP in the error state flushes its queues at once.
+constexpr Duration tidFlushTime = 1s;
+
+class TidRules {
+public:
+    explicit TidRules(Diagnosis& diagnosis) : diagnosis_(diagnosis), trace_(diagnosis.trace()) {}
+
+    void add(const SharedFault& shared) {
+        const TidFault fault = trace_.row(shared.fault);
+        Draft*& draft = drafts_[{fault.source, fault.qp, fault.qpn, fault.kind}];
+        const bool countsEvents = fault.kind == TidFaultKind::DamagedPacket || fault.kind == TidFaultKind::NotUsed;
+        if (draft) {
+            draft->count += countsEvents ? fault.count : 1;
+            draft->aftermath = fmt::format("It happened {} times; this was the first.", formatCount(draft->count));
+        } else {
+            draft = &raise(fault, shared);
+            draft->count = countsEvents ? fault.count : 1;
+        }
+        draft->link(Relation::Affected, fault.request);
+        draft->link(Relation::Evidence, shared.fault);
+        for (const Key<TidFault> echo : shared.echoes) {
+            draft->link(Relation::Affected, trace_.get(echo, &TidFault::request));
+            draft->link(Relation::Consequence, echo);
+        }
+        if (isFatal(fault.kind))
+            claimStatuses(*draft, fault);
+    }
+
+    /// The kernel logs a responder's timeout whether or not it is traced.
+    void addLogLines() {
+        for (const Key<LogIncident> key : trace_.find(&LogIncident::kind, LogIncidentKind::TidTimeout)) {
+            const LogIncident line = trace_.row(key);
+            const auto known = std::ranges::find_if(drafts_, [&](const auto& entry) {
+                const auto& [source, qp, qpn, kind] = entry.first;
+                return kind == TidFaultKind::ResponderTimeout && qpn == line.qpn && mayBeOneHost(source, line.source);
+            });
+            const TidFault fault{.source = line.source,
+                                 .kind = TidFaultKind::ResponderTimeout,
+                                 .qpn = line.qpn,
+                                 .time = line.time,
+                                 .event = line.event};
+            Draft& draft = known != drafts_.end() ? *known->second : raise(fault, {});
+            if (known == drafts_.end())
+                drafts_[{fault.source, {}, fault.qpn, fault.kind}] = &draft;
+            else
+                draft.tell(StoryPart::Clue, momentOf(line), fmt::format("The kernel logged it, as QP {}", *line.qpn));
+            diagnosis_.claim(key, draft);
+        }
+    }
+
+    void finish() {
+        for (const auto& [about, draft] : drafts_)
+            if (draft->aftermath.starts_with("It happened"))
+                draft->explanation += ' ' + draft->aftermath;
+    }
+
+private:
+    Draft& raise(const TidFault& fault, const SharedFault& shared) {
+        const Severity severity = isFatal(fault.kind)                   ? Severity::Error
+                                  : fault.kind == TidFaultKind::NotUsed ? Severity::Info
+                                                                        : Severity::Warning;
+        Draft& draft = diagnosis_.raise(label(fault.kind), severity, momentOf(fault));
+        FaultWords words = faultInWords(trace_, fault);
+        draft.title = std::move(words.title);
+        draft.explanation = std::move(words.explanation);
+        draft.advice = std::move(words.advice);
+        draft.headline = draft.title + (fault.time ? " at " + formatTime(diagnosis_.shown(draft.at)) : "") + '.';
+        if (fault.recovered)
+            draft.aftermath = "It recovered after " + formatDuration(elapsed(fault.time, fault.recovered)) + '.';
+        for (FaultLine& line : words.story) {
+            const StoryPart part = draft.story.empty()                 ? StoryPart::Cause
+                                   : line.event == fault.recoveryEvent ? StoryPart::Recovery
+                                                                       : StoryPart::Consequence;
+            draft.tell(part, {fault.source, line.time, line.event}, std::move(line.text));
+        }
+        if (!shared.echoes.empty()) {
+            const TidFault echo = trace_.row(shared.echoes.front());
+            const std::string peer = fmt::format("{} QP {}", label(echo.role), formatHex(echo.qpn));
+            draft.title += " (" + peer + ')';
+            draft.tell(StoryPart::Consequence, momentOf(echo), fmt::format("The {} saw it too", peer));
+            if (fault.kind == TidFaultKind::RetriesExhausted)
+                draft.story.back().part = StoryPart::Clue;
+        }
+        return draft;
+    }
+
+    /// The failed completion and the flushes of a QP that has just gone into the error state.
+    void claimStatuses(Draft& draft, const TidFault& fault) {
+        std::int64_t flushes = 0;
+        Key<StatusRow> firstFlush;
+        for (const Key<StatusRow> key : trace_.find(&StatusRow::qpn, fault.qpn)) {
+            const StatusRow status = trace_.row(key);
+            if (status.source != fault.source || status.connection || status.event < fault.event ||
+                status.time - fault.time > tidFlushTime)
+                continue;
+            diagnosis_.claim(key, draft);
+            if (status.info().role == StatusRole::Consequence) {
+                firstFlush = flushes++ == 0 ? key : firstFlush;
+                draft.link(Relation::Consequence, key);
+                continue;
+            }
+            draft.tell(StoryPart::Consequence, momentOf(status), "The request failed with " + status.info().label(),
+                       key);
+            for (const auto request : trace_.find(&WorkRequest::completeEvent, status.event))
+                draft.link(Relation::Affected, request);
+        }
+        if (firstFlush)
+            draft.tell(StoryPart::Consequence, momentOf(trace_.row(firstFlush)),
+                       formatCount(flushes, "request was", "requests were") + " flushed", firstFlush);
+    }
+
+    /// A log that was not matched to any trace may be that of any host.
+    bool mayBeOneHost(Key<Source> traced, Key<Source> log) const {
+        return trace_.source(traced).host == trace_.source(log).host ||
+               (trace_.source(log).host == log && trace_.source(log).isLog() && !trace_.source(traced).isLog());
+    }
+
+    Diagnosis& diagnosis_;
+    const Case& trace_;
+    std::map<std::tuple<Key<Source>, Key<TidQp>, Number, TidFaultKind>, Draft*> drafts_;
+};
+
+} // namespace
+
+void findTidFaults(Diagnosis& diagnosis) {
+    TidRules rules(diagnosis);
+    for (const SharedFault& fault : distinctFaults(diagnosis.trace(), diagnosis.stop()))
+        rules.add(fault);
+    rules.addLogLines();
+    rules.finish();
+}
+
+} // namespace rdmascope
