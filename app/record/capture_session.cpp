@@ -157,7 +157,7 @@ private:
         // One Ctrl+C can arrive twice, by way of a parent that passes signals on.
         else if (stoppedAt_ && SessionClock::now() - *stoppedAt_ > 2s)
             throw FileError("Interrupted while waiting for the last events.");
-        stop("it was told to");
+        stop("a stop was asked for");
     }
 
     void onFrame(std::size_t target, const Frame& frame) {
@@ -167,7 +167,7 @@ private:
                 begin(target, frame);
             return;
         }
-        if (frame.kind == FrameKind::Page)
+        if (frame.kind == FrameKind::Page && (options_.untilError || observer_.showsFaults()))
             lookForFaults(host, frame);
         if (frame.kind == FrameKind::Progress)
             host.progress = decodeProgress(frame.payload);

@@ -26,6 +26,8 @@ public:
     virtual void onFrame(std::size_t, const Frame&) {}
     /// Four times a second.
     virtual void onFigures(const CaptureFigures& figures) = 0;
+    /// Counting faults means looking at every event, which is spared if nobody sees the count.
+    virtual bool showsFaults() const { return true; }
 };
 
 struct CaptureResult {

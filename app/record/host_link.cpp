@@ -87,7 +87,8 @@ void HostLink::service(const FrameHandler& onFrame) {
         return;
     if (requests_ && frames_.opened() && Clock::now() - lastSent_ > 1s)
         send(FrameKind::KeepAlive, {});
-    const ssize_t got = read(stream_.get(), buffer_.data(), buffer_.size());
+    const std::span<char> room = frames_.room(256 << 10);
+    const ssize_t got = read(stream_.get(), room.data(), room.size());
     if (got < 0 && (errno == EAGAIN || errno == EINTR)) {
         // Before the stream opens, a user may be typing a password.
         if (!frames_.opened() || Clock::now() - lastHeard_ < longestSilence)
@@ -97,7 +98,7 @@ void HostLink::service(const FrameHandler& onFrame) {
     if (got <= 0)
         return onClosed();
     lastHeard_ = Clock::now();
-    frames_.feed({buffer_.data(), static_cast<std::size_t>(got)});
+    frames_.filled(static_cast<std::size_t>(got));
     while (const auto frame = frames_.next()) {
         if (frame->kind == FrameKind::Problems)
             check_ = HostCheck{decodeProblems(frame->payload)};

@@ -65,7 +65,6 @@ private:
     Descriptor errors_;
     std::string errorText_;
     FrameReader frames_;
-    std::vector<char> buffer_ = std::vector<char>(256 << 10);
     std::optional<HostCheck> check_;
     Clock::time_point lastHeard_;
     Clock::time_point lastSent_;

@@ -5,10 +5,27 @@
 #include "importers/tracefs/stream_server.h"
 
 #include <cstdio>
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 namespace rdmascope {
+namespace {
+
+/// A small buffer fills within one turn of another task, so its reader must not wait for a turn. With a large one
+/// it waits, since reading it ahead of the kernel's own threads would delay the completions that are being timed.
+class PromptKernelTracer final : public KernelTracer {
+public:
+    CaptureDescription start(const CaptureRequest& request) override {
+        CaptureDescription description = KernelTracer::start(request);
+        const sched_param lowest{.sched_priority = 1};
+        if (request.bufferKib > 0 && request.bufferKib < 1024)
+            sched_setscheduler(0, SCHED_FIFO, &lowest);
+        return description;
+    }
+};
+
+} // namespace
 
 int serveKernelStream() {
     const Descriptor signals = catchStopSignals();
@@ -18,7 +35,7 @@ int serveKernelStream() {
         setrlimit(RLIMIT_NOFILE, &files);
     }
     try {
-        KernelTracer tracer;
+        PromptKernelTracer tracer;
         return serveStream(tracer, {STDIN_FILENO, STDOUT_FILENO, signals.get()}) ? 0 : 1;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

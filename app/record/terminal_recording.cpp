@@ -44,6 +44,8 @@ public:
                 static_cast<double>(figures.bytes) / 1e6, figures.lost, figures.faults);
     }
 
+    bool showsFaults() const override { return showsFigures_; }
+
 private:
     bool showsFigures_;
     bool warnedOfLoss_ = false;

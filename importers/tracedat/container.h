@@ -72,7 +72,7 @@ struct Container {
     std::optional<Decompressor> decompressor;
     std::vector<EventFormat> formats;
     std::string taskNames;
-    std::vector<LogLine> log; ///< Only our own recordings have one.
+    std::vector<NotedLine> log; ///< Only our own recordings have one.
     TimeConversion conversion;
     std::uint32_t cpuCount = 0;
     std::vector<InstanceStatistics> statistics{1}; ///< The top-level buffer's first.

@@ -1,15 +1,10 @@
 #pragma once
 
+#include "importers/tracedat/format_file.h"
 #include "importers/tracedat/ring_page.h"
 #include "model/events/batch_builder.h"
 
 namespace rdmascope {
-
-/// The text of one `format` file of tracefs.
-struct EventFormat {
-    std::string system;
-    std::string text;
-};
 
 /// Turns ring-buffer records into events. It knows the formats and task names, and gives each to the builder
 /// when it is first used, because parsing all of a kernel's formats takes longer than reading most traces.

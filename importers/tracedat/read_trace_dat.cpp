@@ -106,7 +106,7 @@ SourceInfo readEvents(Container& container, BatchBuilder& out) {
     info.warnings = container.warnings.sentences();
     out.describeSource(info);
     NotedLog log(merge, out);
-    for (LogLine& line : container.log)
+    for (NotedLine& line : container.log)
         log.add(std::move(line));
     log.emitUntil({});
     merge.finish();

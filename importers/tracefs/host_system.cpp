@@ -83,15 +83,15 @@ std::vector<std::string> HostSystem::rdmaDevices() const {
     std::vector<std::string> devices;
     for (const std::string& name : folderEntries(path("/sys/class/infiniband"))) {
         const std::string folder = path("/sys/class/infiniband/" + name);
-        std::string line = name;
+        std::string facts;
         if (const std::string model = fileText(folder + "/hca_type"); !model.empty())
-            line += ", " + model;
+            facts += "; " + model;
         if (const std::string firmware = fileText(folder + "/fw_ver"); !firmware.empty())
-            line += ", firmware " + firmware;
+            facts += "; firmware " + firmware;
         const std::string ports = folder + "/ports/";
         for (const std::string& port : folderEntries(ports))
-            line += ", " + portDescription(ports + port, port);
-        devices.push_back(line);
+            facts += "; " + portDescription(ports + port, port);
+        devices.push_back(facts.empty() ? name : name + " [" + facts.substr(2) + "]");
     }
     return devices;
 }

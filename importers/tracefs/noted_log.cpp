@@ -13,7 +13,7 @@ void applyNotes(const CaptureNotes& notes, SourceInfo& info) {
 void NotedLog::emitUntil(Time until) {
     constexpr std::size_t longestLine = 8192;
     for (; !waiting_.empty() && (!until || waiting_.front().time <= until); waiting_.pop_front()) {
-        const LogLine& line = waiting_.front();
+        const NotedLine& line = waiting_.front();
         if (line.time >= Time(0))
             merge_.emitUntil(static_cast<std::uint64_t>(line.time.ns()));
         if (!type_)

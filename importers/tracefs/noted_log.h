@@ -15,14 +15,14 @@ class NotedLog {
 public:
     NotedLog(CpuMerge& merge, BatchBuilder& out) : merge_(merge), out_(out) {}
 
-    void add(LogLine line) { waiting_.push_back(std::move(line)); }
+    void add(NotedLine line) { waiting_.push_back(std::move(line)); }
     /// Emits the lines up to that time, or all if it is unknown, each after the events that came before it.
     void emitUntil(Time until);
 
 private:
     CpuMerge& merge_;
     BatchBuilder& out_;
-    std::deque<LogLine> waiting_;
+    std::deque<NotedLine> waiting_;
     std::optional<TypeId> type_;
 };
 

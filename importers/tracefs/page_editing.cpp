@@ -1,7 +1,5 @@
 #include "importers/tracefs/page_editing.h"
 
-#include "model/events/byte_order.h"
-
 namespace rdmascope {
 namespace {
 

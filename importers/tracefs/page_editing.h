@@ -1,6 +1,7 @@
 #pragma once
 
 #include "importers/tracefs/stream_messages.h"
+#include "model/events/byte_order.h"
 
 // Looking into, cutting and joining ring-buffer pages, without the formats of their events.
 namespace rdmascope {
@@ -21,9 +22,11 @@ public:
     /// The page without its unused end.
     std::string_view usedBytes() const { return used_; }
 
-    std::size_t eventId(std::string_view record) const { return storedNumber(record, 0, 2, bigEndian_); }
+    std::size_t eventId(std::string_view record) const {
+        return record.size() < 2 ? 0 : loadInteger<std::uint16_t>(record.data(), bigEndian_);
+    }
     std::int32_t pid(std::string_view record) const {
-        return static_cast<std::int32_t>(storedNumber(record, 4, 4, bigEndian_));
+        return record.size() < 8 ? 0 : loadInteger<std::int32_t>(record.data() + 4, bigEndian_);
     }
 
 private:

@@ -73,6 +73,13 @@ void Spool::begin(const CaptureDescription& description) {
 }
 
 void Spool::add(const Frame& frame) {
+    // On a quiet host these would otherwise fill the file, and push out what did happen.
+    const bool isProgress = frame.kind == FrameKind::Progress;
+    if (std::exchange(endsWithProgress_, isProgress) && isProgress)
+        return;
+    // The last quarter of the limit is for what follows the fault.
+    if (limit_ != 0 && !held_ && (next_.file ? next_.size : size()) >= limit_ / 8 * 3)
+        rotate();
     if (frame.kind == FrameKind::Page && limit_ != 0)
         return addPage(frame);
     if (frame.kind == FrameKind::Tasks && limit_ != 0)
@@ -85,9 +92,6 @@ void Spool::addPage(const Frame& frame) {
     const std::optional<CpuPage> page = decodePage(frame.payload, *description_);
     if (!page)
         return;
-    // The last quarter of the limit is for what follows the fault.
-    if (!held_ && (next_.file ? next_.size : size()) >= limit_ / 8 * 3)
-        rotate();
     const Time first = PageWalker(page->bytes, description_->page).time();
     for (Segment* segment : {&current_, &next_}) {
         if (!segment->after || first > segment->after) {

@@ -57,6 +57,7 @@ private:
     std::string nextPath_;
     std::uint64_t limit_;
     bool held_ = false;
+    bool endsWithProgress_ = false;
     std::optional<CaptureDescription> description_;
     Segment current_;
     Segment next_;

@@ -2,6 +2,8 @@
 
 #include "model/events/errors.h"
 
+#include <algorithm>
+#include <utility>
 #include <xxhash.h>
 
 namespace rdmascope {
@@ -39,28 +41,39 @@ std::string streamOpening() {
     return std::string(streamMagic) + streamVersion + '\n';
 }
 
-void appendFrame(std::string& stream, FrameKind kind, std::string_view payload) {
+void appendFrame(std::string& stream, FrameKind kind, std::string_view payload, std::string_view more) {
     const std::size_t start = stream.size();
-    stream.append(frameMarker);
-    appendLittleEndian(stream, static_cast<std::uint16_t>(kind), 2);
-    appendLittleEndian(stream, payload.size(), 4);
-    appendLittleEndian(stream, checksum(payload), 4);
-    appendLittleEndian(stream, checksum(std::string_view(stream).substr(start)), 4);
-    stream.append(payload);
+    stream.append(frameHeaderSize, '\0').append(payload).append(more);
+    char* header = std::ranges::copy(frameMarker, &stream[start]).out;
+    const auto put = [&header](std::uint64_t value, int width) {
+        for (int index = 0; index < width; ++index)
+            *header++ = static_cast<char>(value >> (8 * index));
+    };
+    put(static_cast<std::uint16_t>(kind), 2);
+    put(payload.size() + more.size(), 4);
+    put(checksum(std::string_view(stream).substr(start + frameHeaderSize)), 4);
+    put(checksum(std::string_view(stream).substr(start, 12)), 4);
 }
 
 void FrameReader::feed(std::string_view bytes) {
-    buffer_.erase(0, used_);
+    std::ranges::copy(bytes, room(bytes.size()).begin());
+    filled(bytes.size());
+}
+
+std::span<char> FrameReader::room(std::size_t size) {
+    if (used_ > 0)
+        std::copy(buffer_.data() + used_, buffer_.data() + end_, buffer_.data());
     bufferOffset_ += used_;
-    used_ = 0;
-    buffer_.append(bytes);
+    end_ -= std::exchange(used_, 0);
+    buffer_.resize(std::max(buffer_.size(), end_ + size));
+    return {buffer_.data() + end_, size};
 }
 
 std::optional<Frame> FrameReader::next() {
     if (!opened_ && !findOpening())
         return std::nullopt;
-    while (buffer_.size() - used_ >= frameHeaderSize) {
-        const std::string_view rest = std::string_view(buffer_).substr(used_);
+    while (end_ - used_ >= frameHeaderSize) {
+        const std::string_view rest = std::string_view(buffer_).substr(used_, end_ - used_);
         if (!isFrameHeader(rest)) {
             skipDamaged(std::min(rest.find(frameMarker.front(), 1), rest.size()));
             continue;
@@ -84,9 +97,9 @@ std::optional<Frame> FrameReader::next() {
 
 bool FrameReader::findOpening() {
     const std::size_t length = streamOpening().size();
-    const std::size_t found = buffer_.find(streamMagic, used_);
-    if (found == std::string::npos || buffer_.size() - found < length) {
-        used_ = std::max(used_, buffer_.size() - std::min(buffer_.size(), length));
+    const std::size_t found = std::string_view(buffer_.data(), end_).find(streamMagic, used_);
+    if (found == std::string::npos || end_ - found < length) {
+        used_ = std::max(used_, end_ - std::min(end_, length));
         return false;
     }
     if (buffer_[found + streamMagic.size()] != streamVersion)

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -33,7 +34,8 @@ struct Frame {
 };
 
 std::string streamOpening();
-void appendFrame(std::string& stream, FrameKind kind, std::string_view payload);
+/// The payload may be given in two pieces, which spares joining them first.
+void appendFrame(std::string& stream, FrameKind kind, std::string_view payload, std::string_view more = {});
 
 void appendLittleEndian(std::string& bytes, std::uint64_t value, std::size_t width);
 /// All of `bytes`, which are at most eight.
@@ -47,6 +49,9 @@ public:
 
     /// Invalidates the frames handed out so far.
     void feed(std::string_view bytes);
+    /// The same without a copy: read into the room, then say how much of it was filled.
+    std::span<char> room(std::size_t size);
+    void filled(std::size_t size) { end_ += size; }
     /// None until more is fed. Throws FileError for a version that we cannot read.
     std::optional<Frame> next();
 
@@ -63,6 +68,7 @@ private:
     std::string name_;
     std::string buffer_;
     std::size_t used_ = 0;
+    std::size_t end_ = 0;
     std::uint64_t bufferOffset_ = 0;
     bool opened_ = false;
     std::uint64_t damagedBytes_ = 0;

@@ -56,7 +56,7 @@ void StreamImporter::add(const Frame& frame) {
         }
         break;
     case FrameKind::Tasks: catalog_.addTaskNames(frame.payload); break;
-    case FrameKind::Log: log_.add(decodeLogLine(frame.payload)); break;
+    case FrameKind::Log: log_.add(decodeNotedLine(frame.payload)); break;
     case FrameKind::Progress: advanceTo(decodeProgress(frame.payload).completeUntil); break;
     case FrameKind::End: ended_ = true; break;
     default: break;
@@ -94,12 +94,11 @@ SourceInfo readRecorderStream(const InputFile& file, BatchBuilder& out) {
     FrameReader frames(file.name());
     std::optional<StreamImporter> importer;
     std::uint64_t damagedBytes = 0;
-    std::vector<char> buffer(256 << 10);
     std::uint64_t offset = 0;
-    while (const std::size_t got = file.read(offset, buffer)) {
+    while (const std::size_t got = file.read(offset, frames.room(256 << 10))) {
         offset += got;
         out.setProgress(static_cast<double>(offset) / static_cast<double>(file.size()));
-        frames.feed({buffer.data(), got});
+        frames.filled(got);
         while (const auto frame = frames.next()) {
             if (std::exchange(damagedBytes, frames.damagedBytes()) != frames.damagedBytes() && importer)
                 importer->noteDamage();

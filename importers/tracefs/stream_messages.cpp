@@ -110,11 +110,11 @@ std::vector<TargetProblem> decodeProblems(std::string_view bytes) {
     return problems;
 }
 
-std::string encode(const LogLine& line) {
+std::string encode(const NotedLine& line) {
     return MessageWriter().number("time", line.time.ns()).text("text", line.text).take();
 }
 
-LogLine decodeLogLine(std::string_view bytes) {
+NotedLine decodeNotedLine(std::string_view bytes) {
     const MessageReader in(bytes);
     return {Time(in.number("time", nullCell)), in.text("text")};
 }
@@ -123,7 +123,7 @@ std::string encode(const CaptureNotes& notes) {
     MessageWriter out;
     out.text("kernel", notes.kernel).text("host", notes.hostname).texts("enabled", notes.enabledEvents);
     out.texts("filtered", notes.filteredEvents).texts("device", notes.devices);
-    for (const LogLine& line : notes.log)
+    for (const NotedLine& line : notes.log)
         out.text("log", encode(line));
     return out.take();
 }
@@ -133,7 +133,7 @@ CaptureNotes decodeNotes(std::string_view bytes) {
     CaptureNotes notes{in.text("kernel"), in.text("host"), in.texts("enabled"), in.texts("filtered"),
                        in.texts("device")};
     for (const std::string& entry : in.texts("log"))
-        notes.log.push_back(decodeLogLine(entry));
+        notes.log.push_back(decodeNotedLine(entry));
     return notes;
 }
 

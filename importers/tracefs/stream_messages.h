@@ -1,11 +1,15 @@
 #pragma once
 
-#include "importers/tracedat/event_catalog.h"
+#include "importers/tracedat/format_file.h"
+#include "importers/tracedat/ring_page.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 // What the frames of the recorder's stream hold. Decoding takes any bytes, and leaves out what it cannot read.
@@ -34,7 +38,7 @@ struct TargetProblem {
     std::string remedy;
 };
 
-struct LogLine {
+struct NotedLine {
     Time time; ///< When the recorder saw it, on the trace's clock.
     std::string text;
 };
@@ -46,7 +50,7 @@ struct CaptureNotes {
     std::vector<std::string> enabledEvents;
     std::vector<std::string> filteredEvents;
     std::vector<std::string> devices;
-    std::vector<LogLine> log;
+    std::vector<NotedLine> log;
 };
 
 /// The id of the trace.dat option that holds the notes. Other readers skip it.
@@ -96,7 +100,7 @@ struct CaptureProgress {
 
 std::string encode(const CaptureRequest& request);
 std::string encode(const std::vector<TargetProblem>& problems);
-std::string encode(const LogLine& line);
+std::string encode(const NotedLine& line);
 std::string encode(const CaptureNotes& notes);
 std::string encode(const CaptureDescription& description);
 std::string encode(const CpuPage& page);
@@ -104,7 +108,7 @@ std::string encode(const CaptureProgress& progress);
 
 CaptureRequest decodeRequest(std::string_view bytes);
 std::vector<TargetProblem> decodeProblems(std::string_view bytes);
-LogLine decodeLogLine(std::string_view bytes);
+NotedLine decodeNotedLine(std::string_view bytes);
 CaptureNotes decodeNotes(std::string_view bytes);
 /// None if it describes pages or CPUs that no kernel has.
 std::optional<CaptureDescription> decodeDescription(std::string_view bytes);

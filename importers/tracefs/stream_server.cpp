@@ -39,8 +39,8 @@ public:
         return request_;
     }
 
-    void queue(FrameKind kind, std::string_view payload) {
-        appendFrame(outgoing_, kind, payload);
+    void queue(FrameKind kind, std::string_view payload, std::string_view more = {}) {
+        appendFrame(outgoing_, kind, payload, more);
         if (outgoing_.size() >= sendThreshold)
             send();
     }
@@ -117,7 +117,7 @@ public:
                 nextProgress = ServerClock::now() + progressInterval;
             } else if (bytes < shape_.size / 2) {
                 // Kernels before 6.1 wake us for every event.
-                std::this_thread::sleep_for(2ms);
+                std::this_thread::sleep_for(500us);
             }
         }
         tracer_.stop();
@@ -130,7 +130,7 @@ private:
     /// Reads each CPU up to that time, or to its end if the time is unknown. Returns the bytes read.
     std::size_t drain(Time until) {
         for (std::string& text : tracer_.newLogLines())
-            link_.queue(FrameKind::Log, encode(LogLine{until.valueOr(tracer_.now()), std::move(text)}));
+            link_.queue(FrameKind::Log, encode(NotedLine{until.valueOr(tracer_.now()), std::move(text)}));
         std::vector<std::uint32_t> behind(lost_.size());
         std::iota(behind.begin(), behind.end(), 0);
         bytesRead_ = 0;
@@ -159,8 +159,8 @@ private:
                 activePids_.insert(pid);
         }
         if (walker.followsLoss())
-            lost_[cpu] = tracer_.lostEvents(cpu);
-        link_.queue(FrameKind::Page, encode(CpuPage{cpu, walker.usedBytes()}));
+            losingCpus_.insert(cpu);
+        link_.queue(FrameKind::Page, encode(CpuPage{cpu, {}}), walker.usedBytes());
         bytesRead_ += walker.usedBytes().size();
         return walker.time();
     }
@@ -175,6 +175,8 @@ private:
                 unnamed.push_back(pid);
         if (!unnamed.empty())
             link_.queue(FrameKind::Tasks, tracer_.taskNames(unnamed));
+        for (const std::uint32_t cpu : std::exchange(losingCpus_, {}))
+            lost_[cpu] = tracer_.lostEvents(cpu);
         const std::int64_t lost = std::accumulate(lost_.begin(), lost_.end(), std::int64_t{0});
         link_.queue(FrameKind::Progress, encode(CaptureProgress{completeUntil, events_, lost}));
         link_.send();
@@ -185,6 +187,7 @@ private:
     PageShape shape_;
     std::vector<char> page_;
     std::vector<std::int64_t> lost_;
+    std::unordered_set<std::uint32_t> losingCpus_;
     std::int64_t events_ = 0;
     std::unordered_set<std::int32_t> activePids_;
     std::unordered_set<std::int32_t> namedPids_;

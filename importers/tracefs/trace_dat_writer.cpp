@@ -26,13 +26,13 @@ public:
 
     SpoolPass(int spool, const std::string& name, PageHandler onPage) : onPage_(std::move(onPage)) {
         FrameReader frames(name);
-        std::vector<char> buffer(256 << 10);
+        constexpr std::size_t step = 256 << 10;
         off_t offset = 0;
-        while (const ssize_t got = pread(spool, buffer.data(), buffer.size(), offset)) {
+        while (const ssize_t got = pread(spool, frames.room(step).data(), step, offset)) {
             if (got < 0)
                 throw FileError(name + ".part: cannot be read: " + lastSystemError() + ".");
             offset += got;
-            frames.feed({buffer.data(), static_cast<std::size_t>(got)});
+            frames.filled(static_cast<std::size_t>(got));
             while (const auto frame = frames.next())
                 take(*frame);
         }
@@ -54,7 +54,7 @@ private:
         } else if (frame.kind == FrameKind::Tasks) {
             tasks.add(frame.payload);
         } else if (frame.kind == FrameKind::Log) {
-            description->notes.log.push_back(decodeLogLine(frame.payload));
+            description->notes.log.push_back(decodeNotedLine(frame.payload));
         } else if (frame.kind == FrameKind::Page) {
             if (const auto page = decodePage(frame.payload, *description))
                 takePage(*page);
@@ -68,7 +68,11 @@ private:
             return;
         if (!open.empty())
             onPage_(page.cpu, open);
-        open = page.bytes;
+        open.clear();
+        if (page.bytes.size() > description->page.size / 8 * 7)
+            onPage_(page.cpu, page.bytes);
+        else
+            open = page.bytes;
     }
 
     PageHandler onPage_;

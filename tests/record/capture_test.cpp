@@ -1,5 +1,6 @@
 #include "app/record/capture_session.h"
 #include "app/record/record_command.h"
+#include "importers/tracefs/spool.h"
 #include "importers/tracefs/stream_server.h"
 #include "model/events/errors.h"
 #include "tests/importers/tracedat/read_recording.h"
@@ -125,13 +126,13 @@ TEST_F(Capture, UntilErrorStopsAtFaultsAndNotAtUnmounts) {
         {"faults/refused-client-6.12", "(cm_event_handler, event 8)"},
         {"faults/refused-server-6.1", "icm_no_listener_err"},
         {"faults/device-removal-client-6.12", "removal"},
-        {"healthy/healthy-v3-6.1", "it was told to"},
-        {"healthy/healthy-v3-6.12", "it was told to"},
-        {"faults/link-loss-server-6.1", "it was told to"}};
+        {"healthy/healthy-v3-6.1", "asked for"},
+        {"healthy/healthy-v3-6.12", "asked for"},
+        {"faults/link-loss-server-6.1", "asked for"}};
     options.untilError = true;
     options.afterError = 0s;
     for (const auto& [name, reason] : cases) {
-        stopAfterEvents = reason == "it was told to" ? 1 : 1'000'000;
+        stopAfterEvents = reason == "asked for" ? 1 : 1'000'000;
         EXPECT_THAT(record(host.replaying(recorded(name))).stoppedBecause, HasSubstr(reason)) << name;
     }
 }
@@ -148,6 +149,18 @@ TEST_F(Capture, FlightRecorderKeepsTheNewestEventsOfAllCpus) {
     ASSERT_LT(kept.size(), all.size());
     EXPECT_TRUE(std::equal(kept.rbegin(), kept.rend(), all.rbegin()));
     EXPECT_FALSE(host.has("/out.dat.part.next"));
+}
+
+TEST_F(Capture, AQuietHostDoesNotFillTheSpool) {
+    Spool spool(options.output, 1 << 20);
+    spool.begin({.cpus = 1});
+    std::string progress;
+    appendFrame(progress, FrameKind::Progress, encode(CaptureProgress()));
+    const std::uint64_t before = spool.size();
+    for (int count = 0; count < 100; ++count)
+        spool.add({.kind = FrameKind::Progress, .whole = progress});
+    EXPECT_EQ(spool.size(), before + progress.size());
+    EXPECT_THROW(Spool(options.output, 0), FileError) << "A second recorder must not write to the same file.";
 }
 
 TEST_F(Capture, ABrokenLinkLeavesAPartThatOpens) {

@@ -59,7 +59,7 @@ TEST_F(MadeUpKernel, SetsUpItsOwnInstance) {
     EXPECT_THAT(description.notes.enabledEvents, testing::ElementsAre("rdma_cma:cm_event_handler"));
     EXPECT_THAT(description.notes.filteredEvents,
                 testing::ElementsAre("rdma_core:cq_poll if rc > 0", "rpcrdma:xprtrdma_wc_send if status != 0"));
-    EXPECT_THAT(description.notes.devices, testing::ElementsAre("rxe0, port 1 ACTIVE Ethernet 2.5 Gb/sec (1X SDR)"));
+    EXPECT_THAT(description.notes.devices, testing::ElementsAre("rxe0 [port 1 ACTIVE Ethernet 2.5 Gb/sec (1X SDR)]"));
     EXPECT_EQ(description.page.size, 65536);
     EXPECT_EQ(description.page.longSize, 4);
     EXPECT_EQ(setting("events/rpcrdma/xprtrdma_wc_send/filter"), "status != 0");

@@ -8,20 +8,22 @@ cd /tmp
 events=$(trace-cmd dump --events -i list.dat | sed -n 's/^name: /-e /p')
 mkfifo started finished
 
-# measure NAME BUFFER_KIB COMMAND...
+# measure NAME BUFFER_KIB LOAD_MIB COMMAND...
 measure() {
-    /usr/bin/time -f '%U %S' -o cpu "${@:3}" sh -c 'echo > started; read _ < finished' > log 2>&1 &
+    /usr/bin/time -f '%U %S' -o cpu "${@:4}" sh -c 'echo > started; read _ < finished' > log 2>&1 &
     read -r _ < started
-    load /mnt/nfs/data --io_size=12m --iodepth=16 --bssplit=4k/100
+    [ "$3" = 0 ] || load /mnt/nfs/data --io_size="$3m" --iodepth=16 --bssplit=4k/100
     sleep 0.5
     cat $TRACEFS/instances/{rdmascope-*,compared}/per_cpu/cpu*/stats > stats 2> /dev/null
     echo > finished; wait $!
-    awk -v prefix="measured: $KERNEL $1 buffer_kib=$2" -v cpu="$(awk '{ print $1 + $2 }' cpu)" '
+    awk -v prefix="measured: $KERNEL $1 buffer_kib=$2 load_mib=$3" -v cpu="$(awk '{ print $1 + $2 }' cpu)" '
         /^(entries|read events):/ { kept += $NF } /^(overrun|commit overrun|dropped events):/ { lost += $NF }
         END { print prefix, "events=" kept, "lost=" lost, "cpu_s=" cpu }' stats
 }
 
-for kib in 4096 64 16; do
-    measure rdmascope $kib /usr/bin/rdmascope-record --preset everything -b $kib -o ours.dat --
-    measure trace-cmd $kib trace-cmd record -o theirs.dat -B compared -C mono -b $kib $events
+# Without load, to tell the cost of starting and stopping from that of the events.
+for run in "4096 0" "4096 16" "16 16"; do
+    kib=${run% *}
+    measure rdmascope $run /usr/bin/rdmascope-record --preset everything -b $kib -o ours.dat --
+    measure trace-cmd $run trace-cmd record -o theirs.dat -B compared -C mono -b $kib $events
 done
