@@ -58,6 +58,7 @@ if(RDMASCOPE_WINDOW)
     set(RDMASCOPE_QT_HEADERS <QAction> <QApplication> <QBoxLayout> <QKeyEvent> <QLabel> <QLineEdit> <QMenu> <QPainter>
         <QPointer> <QPushButton> <QScrollBar> <QSettings> <QSplitter> <QTableView> <QTimer> <QToolButton>)
     add_subdirectory(views)
+    add_subdirectory(app/live)
     add_subdirectory(app/window)
 endif()
 

@@ -11,4 +11,5 @@ target_link_libraries(rdmascope_commands PUBLIC rdmascope_import PRIVATE CLI11::
 target_precompile_headers(rdmascope_commands PRIVATE ${RDMASCOPE_STANDARD_HEADERS})
 
 add_executable(rdmascope main.cpp)
-target_link_libraries(rdmascope PRIVATE rdmascope_commands)
+target_link_libraries(rdmascope PRIVATE rdmascope_commands rdmascope_recording)
+add_dependencies(rdmascope rdmascope-record-helper)

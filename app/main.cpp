@@ -1,12 +1,17 @@
 #include "app/commands/commands.h"
 #include "app/commands/window.h"
+#include "app/record/record_command.h"
 
 int main(int argc, char** argv) {
     using namespace rdmascope;
+    // It shares its parser with rdmascope-record, and what follows its -- is another program's.
+    if (argc > 1 && std::string_view(argv[1]) == "record")
+        return runRecordCommand(RecordProgram::Subcommand, {argv + 2, argv + argc}, RecorderSetup::installed());
     CommandLine commandLine;
     addImportCommand(commandLine);
     addQueryCommand(commandLine);
     addDecodeCommand(commandLine);
+    commandLine.add("record", "Record from this machine or over ssh");
     addCacheCommand(commandLine);
 #ifdef RDMASCOPE_WINDOW
     const auto handOver = [argv](const WindowOptions&) -> ExitCode { handOverToWindowProgram(argv); };

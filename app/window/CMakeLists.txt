@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(rdmascope_window STATIC ${sources})
-target_link_libraries(rdmascope_window PUBLIC rdmascope_views rdmascope_commands)
+target_link_libraries(rdmascope_window PUBLIC rdmascope_views rdmascope_commands rdmascope_live)
 
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB examples CONFIGURE_DEPENDS ${resources}/examples/*.dat ${resources}/examples/*.txt)

@@ -1,6 +1,8 @@
 #include "app/window/assemble.h"
 
+#include "app/live/recorder_service.h"
 #include "app/window/import_loader.h"
+#include "views/capture/capture_controller.h"
 #include "views/events/events_view.h"
 #include "views/sql/sql_view.h"
 #include "views/timeline/strip.h"
@@ -8,7 +10,7 @@
 
 namespace rdmascope {
 
-std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings) {
+std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, CaptureServicePointer recorder) {
     auto window = std::make_unique<MainWindow>(theme, settings, std::make_shared<ImportLoader>());
     Workspace& workspace = window->workspace();
     // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
@@ -16,6 +18,7 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings) {
     window->addView(new EventsView(workspace));
     window->addView(new SqlView(workspace));
     window->setStrip(new Strip(workspace));
+    new CaptureController(*window, recorder ? std::move(recorder) : makeRecorderService(RecorderSetup::installed()));
     return window;
 }
 

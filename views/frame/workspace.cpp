@@ -20,6 +20,7 @@ Workspace::Workspace(Theme& theme, QSettings& settings) : theme_(theme), setting
 void Workspace::openCase(CasePointer trace) {
     trace_ = std::move(trace);
     waitingSnapshot_.reset();
+    followedSpan_.reset();
     past_.clear();
     future_.clear();
     gesture_ = Gesture::None;
@@ -51,7 +52,21 @@ void Workspace::adoptSnapshot() {
     if (!trace_->has(place_.selection))
         select({});
     findRelatives();
-    emit changed(Change::Rows);
+    emit changed(slideRange() | Change::Rows);
+}
+
+void Workspace::followNewest(std::optional<Duration> span) {
+    followedSpan_ = span;
+    if (const Changes changes = slideRange())
+        emit changed(changes);
+}
+
+Changes Workspace::slideRange() {
+    if (!followedSpan_ || !trace_)
+        return {};
+    const TimeRange all = trace_->extent();
+    const TimeRange range = all.length() > *followedSpan_ ? TimeRange{all.end - *followedSpan_, all.end} : TimeRange();
+    return std::exchange(place_.range, range) == range ? Changes() : Change::Range;
 }
 
 bool Workspace::isRelative(ObjectRef object) const {
@@ -188,6 +203,8 @@ void Workspace::moveTo(const Place& place) {
     changes.setFlag(Change::Selection, place.selection != place_.selection);
     changes.setFlag(Change::Range, place.range != place_.range);
     changes.setFlag(Change::Filter, place.filter != place_.filter);
+    if (changes & Change::Range)
+        followedSpan_.reset();
     const bool otherView = place.view != place_.view;
     place_ = {place.view, place.selection, place.range, place.filter};
     if (changes & Change::Selection) {

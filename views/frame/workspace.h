@@ -68,6 +68,9 @@ public:
     void adjustRange(TimeRange range);
     /// For the zoom that completes a link, which was a step already.
     void replaceRange(TimeRange range) { moveTo({place_.view, place_.selection, range, place_.filter}); }
+    /// Keeps the range on the end of a growing case, until anything else changes the range. None stops that.
+    void followNewest(std::optional<Duration> span);
+    std::optional<Duration> followedSpan() const { return followedSpan_; }
 
     const Filter& filter() const { return place_.filter; }
     void setFilter(const Filter& filter);
@@ -122,6 +125,7 @@ private:
     void liftWhatHides(Place& place);
     void findRelatives();
     void adoptSnapshot();
+    Changes slideRange();
 
     Theme& theme_;
     QSettings& settings_;
@@ -133,6 +137,7 @@ private:
     Place place_;
     std::vector<Place> past_;
     std::vector<Place> future_;
+    std::optional<Duration> followedSpan_;
     Gesture gesture_ = Gesture::None;
     QElapsedTimer sinceGesture_;
     std::vector<ObjectRef> relatives_;

@@ -1,0 +1,2 @@
+add_library(rdmascope_live STATIC live_analysis.cpp recorder_service.cpp)
+target_link_libraries(rdmascope_live PUBLIC rdmascope_recording rdmascope_model PRIVATE rdmascope_importers)
