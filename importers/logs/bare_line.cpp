@@ -68,6 +68,15 @@ BareLine classifyBareLine(std::string_view text) {
     return !tag.empty() && isLetter(text.front()) ? BareLine::MaybeMessage : BareLine::Other;
 }
 
+bool hasDriversWords(std::string_view text) {
+    static constexpr std::string_view phrases[] = {
+        " for CQE ",        "CQE contents", "WQE ",         "WC error: ",      "WC status ",
+        "wc->status=",      "wc.status",    "vend_err",     "vendor syndrome", "non-flush error",
+        "rejected: status", "REJ reason",   "RDMA CM event"};
+    return std::ranges::any_of(text, isDigit) &&
+           std::ranges::any_of(phrases, [&](std::string_view phrase) { return contains(text, phrase); });
+}
+
 bool isElision(std::string_view text) {
     if (text == "--") // Between grep's groups.
         return true;

@@ -224,6 +224,10 @@ LogColumns parseLogLine(std::string_view line) {
     plain.hasPrefix |= line.starts_with('*') && lostMessages(plain);
     if (plain.hasPrefix)
         return plain;
+    // A line of a list or of a comment.
+    if (line.starts_with("# ") || line.starts_with("* ") || line.starts_with("- "))
+        if (const LogColumns found = PrefixParser(trimmed(line.substr(2))).parse(); found.hasTime())
+            return found;
     // grep puts a file's name, a line's number or both in front.
     const std::string_view firstWord = line.substr(0, line.find(' '));
     for (std::size_t at = 1; at + 1 < std::min<std::size_t>(firstWord.size(), 256); ++at) {

@@ -154,7 +154,7 @@ void RecordJoiner::adoptBareLine(Record& record) const {
     const bool hasFigures = std::ranges::any_of(record.text, isDigit);
     const bool hasStatus = hasFigures && (contains(record.text, "status") || contains(record.text, "event")) &&
                            bare != BareLine::Prose && bare != BareLine::Foreign;
-    record.isSurelyLog = bare == BareLine::SurelyMessage;
+    record.isSurelyLog = bare == BareLine::SurelyMessage || (bare != BareLine::Foreign && hasDriversWords(record.text));
     if (findEmbeddedPrefix(record.text) != npos)
         record.kind = RecordKind::Log;
     else if (hasTraceColumns(record.text) && !followsMessage)

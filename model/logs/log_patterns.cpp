@@ -57,6 +57,7 @@ constexpr LogPattern patternTable[] = {
 
     {"srp", "ib_srp:", R"((scsi <who>: )?ib_srp: failed <op> status <wc>)"},
     {"srp", "ib_srp:", R"((scsi <who>: )?ib_srp: <op> failed (with )?status <wc>)"},
+    {"srp", "for CQE", R"(\bfailed <op> status <wc> for CQE)"},
     {"srp", "ib_srp:", R"(ib_srp: QP event <ev>)"},
     {"srp", "Unhandled CM event", R"(ib_srp: Unhandled CM event <ibcm|cm>)"},
     {"srp", "REJ reason", R"((scsi <who>: )?(ib_srp: )?REJ reason 0x<rej:x>)"},

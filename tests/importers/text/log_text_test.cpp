@@ -47,6 +47,8 @@ TEST(LogText, EveryPrefixGivesItsTimeAndHost) {
         {"kernel: [  812.204417] {}", "dmesg 812204 "},
         {"node07: [  812.204417] {}", "dmesg 812204 node07"},
         {"messages-20250304:Mar  4 09:12:40 node07 kernel: {}", "wall 5389960000 node07"},
+        {"# [  812.204417] {}", "dmesg 812204 "},
+        {"- Mar  4 09:12:40 node07 kernel: {}", "wall 5389960000 node07"},
         {"1482:[  812.204417] {}", "dmesg 812204 "},
         {"│Mar  4 09:12:40 node07 kernel: {}      │", "wall 5389960000 node07"},
         {"`[ 1871.402266] {}`", "dmesg 1871402 "},

@@ -70,6 +70,13 @@ TEST(Statuses, LinesThatStateOneFailureShareIt) {
               2);
 }
 
+TEST(Statuses, AMessagePastedWithoutItsBeginningIsStillRead) {
+    for (const char* line :
+         {"RECV for CQE 0x00000000a1 failed with status WR flushed (5)", "wc->status=5 wc->opcode=0",
+          "failed RECV status WR flushed (5) for CQE ffff88", "# [ 1.000000] svcrdma: sq wc err status 5"})
+        EXPECT_EQ(importText(line).csv("SELECT name FROM statuses"), "IB_WC_WR_FLUSH_ERR\n") << line;
+}
+
 TEST(Statuses, SyslogRepeatsAreCountedForTheirOwnHost) {
     const auto trace =
         importText("Mar  4 09:12:40 a kernel: rpcrdma: Send: WR flushed (5/0xf9)\n"
@@ -112,6 +119,9 @@ TEST(Statuses, ALogLineJoinsTheCompletionThatItRepeats) {
     EXPECT_EQ(importData({"faults/link-loss-client-6.12.dmesg.txt", trace}).csv(failures), "2,1\n");
     EXPECT_EQ(importTexts({dataText(trace), "[ 95.371199] rxe0: qp#19 f: non-flush error status = 12\n"}).csv(failures),
               "2,2\n");
+    EXPECT_EQ(importTexts({dataText(trace), "[ 87.371199] rxe0: qp#20 f: non-flush error status = 12\n"}).csv(failures),
+              "2,2\n");
+    EXPECT_EQ(importData({trace}).csv("SELECT qpn FROM statuses WHERE code = 12"), "19\n");
 }
 
 TEST(Statuses, TimeoutsAndRecoveryAreIncidents) {
