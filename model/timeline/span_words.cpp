@@ -23,6 +23,13 @@ std::string idText(Number id) {
     return isPointer ? fmt::format("{:#x}", static_cast<std::uint64_t>(*id)) : std::to_string(*id);
 }
 
+/// The axis already tells the time that dmesg puts first.
+std::string_view withoutStamp(std::string_view line) {
+    const std::size_t end = line.find_first_not_of(" .0123456789", 1);
+    return line.starts_with('[') && end != line.npos && line.substr(end).starts_with("] ") ? line.substr(end + 2)
+                                                                                           : line;
+}
+
 std::string logOutcome(const Case& trace, Key<EventRow> line) {
     for (const Key<StatusRow> key : trace.find(&StatusRow::event, line))
         if (const StatusRow status = trace.row(key); status.role == StatusRole::Cause)
@@ -60,7 +67,7 @@ std::string spanKind(const Case& trace, TrackKind track, const Span& span) {
 
 std::string spanName(const Case& trace, TrackKind track, const Span& span) {
     if (track == TrackKind::Log)
-        return printable(EventReader(trace).text(Key<EventRow>(span.key)));
+        return printable(withoutStamp(EventReader(trace).text(Key<EventRow>(span.key))));
     std::string kind = spanKind(trace, track, span);
     if (!span.id)
         return kind;

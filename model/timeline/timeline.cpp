@@ -62,8 +62,8 @@ LaneGroup connectionGroup(const Case& trace, Key<Connection> key, const Connecti
         group.title += fmt::format(" {} {}", arrow, withoutPort(peer));
     if (connection.qpNum)
         group.title += fmt::format(", QP {}", *connection.qpNum);
-    else if (peer.empty())
-        group.title += fmt::format("{} {}", connection.side == Side::Unknown ? "" : ", connection", *key);
+    else
+        group.title += fmt::format(", #{}", *key);
 
     std::vector<std::string> facts;
     if (!peer.empty())
@@ -139,6 +139,13 @@ bool hasTrouble(const LaneGroup& group) {
            });
 }
 
+std::int64_t busiestOf(const LaneGroup& group) {
+    std::int64_t most = 0;
+    for (const Lane& lane : group.lanes)
+        most = std::max(most, lane.summary->count);
+    return most;
+}
+
 std::string hostTitle(const Case& trace, Key<Source> host) {
     const Source& source = trace.source(host);
     std::string title = fmt::format("{}  ·  {}", sourceName(trace, host), fileName(trace, host));
@@ -147,7 +154,7 @@ std::string hostTitle(const Case& trace, Key<Source> host) {
     if (const std::int64_t offset = source.offset.valueOr(0); offset != 0)
         title += fmt::format("  ·  clock {} {}", formatDuration(Duration(std::abs(offset))),
                              offset < 0 ? "ahead" : "behind");
-    if (source.offsetError)
+    if (source.offsetError > 0)
         title += fmt::format(" (±{})", formatDuration(source.offsetError));
     return title;
 }
@@ -158,6 +165,9 @@ Timeline timelineOf(const Case& trace, const Filter& filter, const std::stop_tok
     Timeline timeline{.extent = trace.extent(), .marks = findingMarks(trace), .gaps = gapBands(trace)};
     const Tracks tracks = summariesOf(trace, filter, stop);
     const bool hasRpcs = !tracks.empty() && tracks.begin()->first.kind == TrackKind::Rpcs;
+    std::int64_t busiest = 0;
+    for (const auto& [id, summary] : tracks)
+        busiest = std::max(busiest, id.kind == TrackKind::Polls ? 0 : summary->count);
     std::set<ObjectRef> withFindings;
     for (const FindingMark& mark : timeline.marks)
         withFindings.insert(mark.connection);
@@ -165,9 +175,12 @@ Timeline timelineOf(const Case& trace, const Filter& filter, const std::stop_tok
         group.host = trace.source(id.source).host ? trace.source(id.source).host : id.source;
         group.hasFinding = (group.object && withFindings.contains(group.object)) || hasTrouble(group);
         group.isBackground = id.kind == GroupKind::Polled && hasRpcs;
-        std::ranges::stable_sort(group.lanes, {}, [&](const Lane& lane) {
-            return id.kind == GroupKind::Unconnected ? lane.id.owner : Number(); // A QP's lanes stay together.
-        });
+        const bool isLeftOver = id.kind == GroupKind::Unconnected && !id.owner && busiestOf(group) * 20 < busiest;
+        group.startsFolded = group.isBackground || (isLeftOver && !group.hasFinding);
+        if (id.kind == GroupKind::Unconnected) // A QP's lanes stay together.
+            std::ranges::stable_sort(group.lanes, {}, [](const Lane& lane) { return lane.id.owner; });
+        if (id.kind == GroupKind::Polled)
+            std::ranges::stable_sort(group.lanes, std::greater(), [](const Lane& lane) { return lane.summary->count; });
         timeline.hostTitles[group.host] = hostTitle(trace, group.host);
         timeline.groups.push_back(std::move(group));
     }

@@ -46,8 +46,13 @@ struct LaneGroup {
     std::optional<ConnectionState> state;
     std::vector<Lane> lanes;
     bool hasFinding = false;
-    /// CQs that serve something else than the traced connections. They start folded, and interrupt no silence.
+    /// CQs that serve something else than the traced connections. They interrupt no silence.
     bool isBackground = false;
+    /// Those CQs, and the few rows at a trace's start whose connection is not known.
+    bool startsFolded = false;
+
+    /// Whatever is still posted at an orderly close gets flushed, which is no trouble.
+    bool closedInOrder() const { return state && state->end && !state->endedBadly; }
 };
 
 struct FindingMark {

@@ -10,7 +10,7 @@ constexpr double pixelsPerTick = 96;
 void paintTicks(Canvas& canvas, const Scene& scene, TimeRange part, int bottom) {
     const Colors& colors = canvas.colors();
     const int end = std::min(scene.x(part.end), scene.size.width());
-    int free = scene.x(part.start);
+    int free = scene.x(part.start) + 3;
     for (const TimeTick& tick : timeTicks(part, roundStep(scene.scale.nanosecondsPerPixel() * pixelsPerTick))) {
         const int x = scene.x(tick.time);
         canvas.painter().fillRect(x, Scene::axisHeight, 1, bottom - Scene::axisHeight,
@@ -18,7 +18,7 @@ void paintTicks(Canvas& canvas, const Scene& scene, TimeRange part, int bottom) 
         canvas.painter().fillRect(x, Scene::axisHeight - 6, 1, 5, colors.mutedText());
         const int width = canvas.widthOf(tick.label);
         const int left = std::max(free, std::min(x - width / 2, end - width - 2));
-        if (left > x || left + width > end)
+        if (left > x + 3 || left + width > end)
             continue;
         canvas.text({left, 2, width, 14}, tick.label, colors.mutedText());
         free = left + width + 8;
@@ -78,14 +78,24 @@ void paintLegend(Canvas& canvas, const Scene& scene) {
     const auto swatch = [&](Hue hue) {
         return [&, hue](const QRect& box) { painter.fillRect(box, colors.color(hue)); };
     };
-    entry("Send, Receive, client RPC", swatch(Hue::Client));
-    entry("Read, Write, server RPC", swatch(Hue::Server));
-    entry("MR", swatch(Hue::Memory));
-    entry("unsignaled", [&](const QRect& box) {
-        painter.fillRect(box.left(), box.top(), 2, box.height(), colors.color(Hue::Client));
-        canvas.dots(box.left() + 2, box.right() + 1, box.center().y(), colors.color(Hue::Client));
-    });
-    entry("flushed", [&](const QRect& box) { canvas.sign(QRectF(box).center(), false); });
+    const auto hasLane = [&](TrackKind kind) {
+        return std::ranges::any_of(scene.layout.bands(),
+                                   [&](const Band& band) { return band.lane && band.lane->id.kind == kind; });
+    };
+    if (hasLane(TrackKind::Sends) || hasLane(TrackKind::Receives) || hasLane(TrackKind::Rpcs)) {
+        entry("Send, Receive, client RPC", swatch(Hue::Client));
+        entry("Read, Write, server RPC", swatch(Hue::Server));
+        entry("MR", swatch(Hue::Memory));
+        entry("unsignaled", [&](const QRect& box) {
+            painter.fillRect(box.left(), box.top(), 2, box.height(), colors.color(Hue::Client));
+            canvas.dots(box.left() + 2, box.right() + 1, box.center().y(), colors.color(Hue::Client));
+        });
+    } else if (hasLane(TrackKind::Polls)) {
+        entry("completions per second", swatch(Hue::Client));
+        entry("poll delay",
+              [&](const QRect& box) { painter.fillRect(box.adjusted(8, 4, -3, -3), colors.mutedText()); });
+    }
+    entry("warning", [&](const QRect& box) { canvas.sign(QRectF(box).center(), false); });
     entry("failed", [&](const QRect& box) { canvas.sign(QRectF(box).center(), true); });
     if (!scene.timeline->gaps.empty())
         entry("events lost", [&](const QRect& box) {

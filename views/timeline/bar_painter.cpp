@@ -8,7 +8,8 @@ namespace {
 
 constexpr int labelPadding = 4;
 constexpr int narrowestLabelled = 30;
-constexpr int lowestLabelled = 11;
+constexpr int lowestLabelled = 9;
+constexpr int lowestForNormalText = 12;
 constexpr int fadePixels = 28;
 constexpr int breakMarkWidth = 12;
 
@@ -29,25 +30,11 @@ std::vector<int> breaksCrossed(const Scene& scene, const QRect& box) {
     return centres;
 }
 
-/// The widest part of a bar that is in sight and not cut by a break.
-QRect roomForLabel(const Scene& scene, const QRect& box) {
-    QRect widest;
-    int left = std::max(box.left(), scene.namesWidth());
-    std::vector<int> cuts = breaksCrossed(scene, box);
-    cuts.push_back(std::min(box.right() + 1, scene.size.width()) + breakMarkWidth / 2);
-    for (const int cut : cuts) {
-        if (cut - breakMarkWidth / 2 - left > widest.width())
-            widest = {left, box.top(), cut - breakMarkWidth / 2 - left, box.height()};
-        left = cut + breakMarkWidth / 2;
-    }
-    return widest.adjusted(labelPadding, 0, -labelPadding / 2, 0);
-}
-
 /// The fullest wording that fits; empty if none does.
-std::string labelFor(Canvas& canvas, const Scene& scene, const PlacedSpan& placed, int room) {
-    constexpr int narrowestLetter = 5;
+std::string labelFor(Canvas& canvas, const Scene& scene, const PlacedSpan& placed, int room, Canvas::Weight weight) {
+    constexpr int narrowestLetter = 4;
     const auto fits = [&](const std::string& text) {
-        return std::ssize(text) * narrowestLetter <= room && canvas.widthOf(text) <= room;
+        return std::ssize(text) * narrowestLetter <= room && canvas.widthOf(text, weight) <= room;
     };
     const Span& span = placed.span;
     std::string name = spanName(*scene.trace, placed.track.kind, span);
@@ -64,14 +51,14 @@ std::string labelFor(Canvas& canvas, const Scene& scene, const PlacedSpan& place
 }
 
 void paintBody(Canvas& canvas, const QRect& box, const QColor& fill, bool isRounded) {
-    if (!isRounded || box.width() < 8 || box.height() < 6) {
+    if (!isRounded || box.width() < 10 || box.height() < 8) {
         canvas.painter().fillRect(box, fill);
         return;
     }
     // Stepped ends: at this size they read as round, and cost a fraction of a curve.
-    canvas.painter().fillRect(box.adjusted(3, 0, -3, 0), fill);
+    canvas.painter().fillRect(box.adjusted(2, 0, -2, 0), fill);
     canvas.painter().fillRect(box.adjusted(1, 1, -1, -1), fill);
-    canvas.painter().fillRect(box.adjusted(0, std::min(3, box.height() / 3), 0, -std::min(3, box.height() / 3)), fill);
+    canvas.painter().fillRect(box.adjusted(0, 2, 0, -2), fill);
 }
 
 } // namespace
@@ -92,7 +79,7 @@ Hue hueOf(TrackKind track, const Span& span) {
                                                                                                : Hue::Client;
 }
 
-void paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
+bool paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
     const Span& span = bar.placed.span;
     const QRect& box = bar.box;
     const Colors& colors = canvas.colors();
@@ -101,9 +88,10 @@ void paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
     const QColor color = canvas.faded(colors.color(hue), strength);
     if (box.width() <= 3) {
         canvas.painter().fillRect(box, color);
-        return;
+        return false;
     }
 
+    const auto weight = box.height() < lowestForNormalText ? Canvas::Weight::Small : Canvas::Weight::Normal;
     QRect room;
     std::string label;
     if (box.width() >= narrowestLabelled && box.height() >= lowestLabelled) {
@@ -112,9 +100,10 @@ void paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
             room.setLeft(std::max(room.left(), box.left() + fadePixels));
         if (span.has(Span::GoesOn))
             room.setRight(std::min(room.right(), box.right() - fadePixels));
-        label = labelFor(canvas, scene, bar.placed, room.width());
+        label = labelFor(canvas, scene, bar.placed, room.width(), weight);
     }
-    const QRect labelBox(room.left() - 2, box.top(), label.empty() ? 0 : canvas.widthOf(label) + 4, box.height());
+    const QRect labelBox(room.left() - 2, box.top(), label.empty() ? 0 : canvas.widthOf(label, weight) + 4,
+                         box.height());
 
     QColor ink = strength < 1 ? colors.text() : Theme::labelOn(color);
     if (span.look == SpanLook::Implied || span.look == SpanLook::Unknown) {
@@ -140,7 +129,21 @@ void paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
     if (span.look != SpanLook::Implied && span.look != SpanLook::Unknown)
         paintBreakMarks(canvas, scene, box);
     if (!label.empty())
-        canvas.text(room, label, ink);
+        canvas.text(room, label, ink, weight);
+    return !label.empty();
+}
+
+QRect roomForLabel(const Scene& scene, const QRect& box) {
+    QRect widest;
+    int left = std::max(box.left(), scene.namesWidth());
+    std::vector<int> cuts = breaksCrossed(scene, box);
+    cuts.push_back(std::min(box.right() + 1, scene.size.width()) + breakMarkWidth / 2);
+    for (const int cut : cuts) {
+        if (cut - breakMarkWidth / 2 - left > widest.width())
+            widest = {left, box.top(), cut - breakMarkWidth / 2 - left, box.height()};
+        left = cut + breakMarkWidth / 2;
+    }
+    return widest.adjusted(labelPadding, 0, -labelPadding / 2, 0);
 }
 
 void paintBreakMarks(Canvas& canvas, const Scene& scene, const QRect& box) {

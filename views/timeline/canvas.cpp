@@ -20,11 +20,13 @@ int columnHeight(double value, double full, int room) {
 } // namespace
 
 Canvas::Canvas(QPainter& painter, const Colors& colors, const QFont& font, LabelCache& labels, TextReplacer replace)
-    : painter_(painter), colors_(colors), font_(font), labels_(labels), replace_(std::move(replace)) {
+    : painter_(painter), colors_(colors), fonts_{font, font, font}, labels_(labels), replace_(std::move(replace)) {
     // The picture is measured in pixels, whatever the device's resolution.
-    font_.setPixelSize(11);
-    bold_ = font_;
-    bold_.setBold(true);
+    auto& [normal, bold, small] = fonts_;
+    normal.setPixelSize(11);
+    bold.setPixelSize(11);
+    bold.setBold(true);
+    small.setPixelSize(9);
     if (labels_.size() > mostLabels)
         labels_.clear();
     painter_.setRenderHint(QPainter::Antialiasing, false);
@@ -42,7 +44,7 @@ QString Canvas::shown(std::string_view text) const {
 }
 
 const QStaticText& Canvas::label(const QString& text, Weight weight) {
-    QStaticText& label = labels_[weight == Weight::Bold ? text + '\n' : text];
+    QStaticText& label = labels_[text + QChar(static_cast<int>(weight))];
     if (label.text().isEmpty()) {
         label.setTextFormat(Qt::PlainText);
         label.setText(text);

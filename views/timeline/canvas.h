@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <QStaticText>
 
+#include <array>
 #include <functional>
 #include <span>
 
@@ -20,7 +21,7 @@ using LabelCache = QHash<QString, QStaticText>;
 class Canvas {
 public:
     static constexpr int signSize = 13;
-    enum class Weight { Normal, Bold };
+    enum class Weight { Normal, Bold, Small };
 
     /// Every text passes through `replace`, if there is one.
     Canvas(QPainter& painter, const Colors& colors, const QFont& font, LabelCache& labels, TextReplacer replace = {});
@@ -51,12 +52,11 @@ public:
 private:
     QString shown(std::string_view text) const;
     const QStaticText& label(const QString& text, Weight weight);
-    const QFont& font(Weight weight) const { return weight == Weight::Bold ? bold_ : font_; }
+    const QFont& font(Weight weight) const { return fonts_[static_cast<std::size_t>(weight)]; }
 
     QPainter& painter_;
     const Colors& colors_;
-    QFont font_;
-    QFont bold_;
+    std::array<QFont, 3> fonts_;
     LabelCache& labels_;
     TextReplacer replace_;
 };

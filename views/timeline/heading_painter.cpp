@@ -68,13 +68,10 @@ void paintState(Canvas& canvas, const Scene& scene, const Band& band, const Conn
         canvas.painter().fillRect(bar, fill);
         const std::string words = "connecting " + formatDuration(state.connecting.length());
         const int width = canvas.widthOf(words) + 8;
-        const QRect inside = bar & box;
-        if (inside.width() >= width && scene.scale.breaks().empty()) {
-            canvas.text(inside.adjusted(4, 0, 0, 0), words, Theme::labelOn(fill));
-            return;
-        }
         paintBreakMarks(canvas, scene, bar);
-        if (bar.left() - width >= box.left())
+        if (const QRect inside = roomForLabel(scene, bar); inside.width() >= width - 8)
+            canvas.text(inside, words, Colors::labelOn(fill));
+        else if (bar.left() - width >= box.left())
             canvas.text({bar.left() - width, bar.top(), width, bar.height()}, words, colors.mutedText());
     }
 }
@@ -83,7 +80,7 @@ void paintState(Canvas& canvas, const Scene& scene, const Band& band, const Conn
 
 void paintHeading(Canvas& canvas, const Scene& scene, const Band& band, Drawing& drawing) {
     const LaneGroup& group = *band.group;
-    TroublePainter troubles(canvas, scene, scene.boxOf(band));
+    TroublePainter troubles(canvas, scene, band);
     if (group.state) {
         paintState(canvas, scene, band, *group.state);
         if (group.state->endedBadly && group.state->end && scene.scale.range().contains(group.state->end))

@@ -27,20 +27,20 @@ int fullHeight(const Band& band) {
     return heightOfLevels(std::min(peak, mostLevels));
 }
 
-int leastHeight(const Band& band) {
-    if (band.lane && !band.isExpanded) {
-        const TrackKind kind = band.lane->id.kind;
-        const bool isMinor = kind == TrackKind::Receives || kind == TrackKind::MrUses;
-        return std::min(fullHeight(band), isMinor ? 26 : heightOfLevels(2));
-    }
-    return fullHeight(band);
+int leastHeight(const Band& band, bool isTall) {
+    if (!band.lane || band.isExpanded)
+        return fullHeight(band);
+    const TrackKind kind = band.lane->id.kind;
+    if (kind == TrackKind::Receives)
+        return 26;
+    return std::min(fullHeight(band), heightOfLevels(isTall ? 6 : 2) - (kind == TrackKind::MrUses && !isTall ? 10 : 0));
 }
 
 } // namespace
 
 bool LaneOptions::isFolded(const LaneGroup& group) const {
     const auto chosen = folded.find(group.id);
-    return chosen == folded.end() ? group.isBackground : chosen->second;
+    return chosen == folded.end() ? group.startsFolded : chosen->second;
 }
 
 LaneLayout::LaneLayout(const Timeline& timeline, const LaneOptions& options, int room) {
@@ -55,7 +55,7 @@ LaneLayout::LaneLayout(const Timeline& timeline, const LaneOptions& options, int
     }
     for (const LaneGroup& group : timeline.groups)
         addGroup(timeline, group, options);
-    shareOut(room);
+    shareOut(room, options.isTall);
 }
 
 void LaneLayout::addGroup(const Timeline& timeline, const LaneGroup& group, const LaneOptions& options) {
@@ -76,18 +76,19 @@ void LaneLayout::addGroup(const Timeline& timeline, const LaneGroup& group, cons
     }
 }
 
-void LaneLayout::shareOut(int room) {
+void LaneLayout::shareOut(int room, bool isTall) {
     int least = 0;
     int full = 0;
     for (const Band& band : bands_) {
-        least += leastHeight(band);
+        least += leastHeight(band, isTall);
         full += fullHeight(band);
     }
     const double share = full == least ? 0 : std::clamp(static_cast<double>(room - least) / (full - least), 0.0, 1.0);
     int top = 0;
     for (Band& band : bands_) {
         band.top = top;
-        band.height = leastHeight(band) + static_cast<int>(share * (fullHeight(band) - leastHeight(band)));
+        band.height =
+            leastHeight(band, isTall) + static_cast<int>(share * (fullHeight(band) - leastHeight(band, isTall)));
         top = band.bottom();
         // Pinned lanes past half the room scroll like the others, or those could never be seen.
         if (band.isPinned && top <= room / 2)

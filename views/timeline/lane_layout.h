@@ -6,10 +6,12 @@ namespace rdmascope {
 
 /// How the user has arranged the lanes.
 struct LaneOptions {
-    std::map<GroupId, bool> folded; ///< Groups that are not listed are folded if they are background.
+    std::map<GroupId, bool> folded; ///< Groups that are not listed are as they start.
     std::set<TrackId> pinned;
     std::set<TrackId> hidden;
     std::set<TrackId> expanded; ///< At full height; Receives as single bars.
+    /// Every stack is high enough for its labels, even if the lanes then scroll.
+    bool isTall = false;
 
     bool isFolded(const LaneGroup& group) const;
 };
@@ -50,7 +52,7 @@ public:
 
 private:
     void addGroup(const Timeline& timeline, const LaneGroup& group, const LaneOptions& options);
-    void shareOut(int room);
+    void shareOut(int room, bool isTall);
 
     std::vector<Band> bands_;
     std::map<TrackId, std::size_t> bandOfTrack_;

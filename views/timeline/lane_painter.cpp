@@ -11,12 +11,14 @@
 namespace rdmascope {
 namespace {
 
+constexpr int lowestFailure = 8;
+
 class LanePainter {
 public:
     LanePainter(Canvas& canvas, const Scene& scene, const Band& band, Drawing& drawing)
-        : canvas_(canvas), scene_(scene), lane_(*band.lane), data_(scene.dataOf(lane_)), drawing_(drawing),
-          range_(scene.scale.range()), firstBar_(drawing.bars.size()), isExpanded_(band.isExpanded),
-          outer_(scene.boxOf(band)), box_(outer_.adjusted(0, LaneLayout::lanePadding, 0, -LaneLayout::lanePadding)) {}
+        : canvas_(canvas), scene_(scene), band_(band), lane_(*band.lane), data_(scene.dataOf(lane_)), drawing_(drawing),
+          range_(scene.scale.range()), firstBar_(drawing.bars.size()), outer_(scene.boxOf(band)),
+          box_(outer_.adjusted(0, LaneLayout::lanePadding, 0, -LaneLayout::lanePadding)) {}
 
     std::string paint() {
         std::string scale;
@@ -26,7 +28,7 @@ public:
             scale = paintPolls();
         else
             scale = paintRequests();
-        TroublePainter troubles(canvas_, scene_, outer_);
+        TroublePainter troubles(canvas_, scene_, band_);
         troubles.addLane(lane_, bars());
         troubles.paint(drawing_);
         return scale;
@@ -46,7 +48,7 @@ private:
 
     std::string paintRequests() {
         const bool isReceives = lane_.id.kind == TrackKind::Receives;
-        const bool asChart = isReceives && !isExpanded_;
+        const bool asChart = isReceives && !band_.isExpanded;
         const bool asBars = !asChart && !isCrowded();
         std::vector<Span> spans = asBars ? spansInRange() : spansThatStandOut(!asChart);
         std::int64_t levels = 1;
@@ -73,7 +75,7 @@ private:
                 paintArrivals();
             }
         } else if (peak > mostLevels) {
-            canvas_.columns(box_, depth, peak, laneColor(0.12));
+            canvas_.columns(box_, depth, peak, canvas_.faded(canvas_.colors().color(Hue::Waiting), 0.13));
         }
         paintStack(spans, levels, pitch);
         if (asBars)
@@ -128,12 +130,14 @@ private:
                 const auto level = static_cast<int>(std::min(span.level, levels - 1));
                 const int left = scene_.x(span.start);
                 const int width = scene_.x(span.end) - left;
-                const QRect box(left, box_.bottom() + 1 - (level + 1) * pitch + (pitch > 2 ? 1 : 0),
-                                width > 4 ? width - 1 : std::max(width, 2), pitch > 2 ? pitch - 1 : pitch);
+                QRect box(left, box_.bottom() + 1 - (level + 1) * pitch + (pitch > 2 ? 1 : 0),
+                          width > 4 ? width - 1 : std::max(width, 2), pitch > 2 ? pitch - 1 : pitch);
+                if (const int lacking = lowestFailure - box.height(); lacking > 0 && span.look == SpanLook::Failed)
+                    box.adjust(0, -lacking / 2, 0, lacking - lacking / 2);
                 drawing_.bars.push_back({box, {lane_.id, span}});
                 QRect& before = latest[static_cast<std::size_t>(level)];
                 if (onTop || box != before || (data_.matching && !span.has(Span::FilteredOut)))
-                    paintBar(canvas_, scene_, drawing_.bars.back());
+                    drawing_.bars.back().isLabelled = paintBar(canvas_, scene_, drawing_.bars.back());
                 before = box;
             }
         }
@@ -191,9 +195,12 @@ private:
         drawing_.crowded.insert(lane_.id);
         const std::vector<double> rates = ratePerColumn(data_.load, scene_.scale);
         const double fastest = std::ranges::max(rates);
-        canvas_.columns(box_, rates, fastest, laneColor(data_.matching ? 0.15 : 0.55));
+        // Delays above, completions below.
+        const int split = box_.height() * 2 / 5;
+        const QRect chart = box_.adjusted(0, split + 2, 0, 0);
+        canvas_.columns(chart, rates, fastest, laneColor(data_.matching ? 0.25 : 0.85));
         if (data_.matching)
-            canvas_.columns(box_, ratePerColumn(*data_.matching, scene_.scale), fastest, laneColor(0.55));
+            canvas_.columns(chart, ratePerColumn(*data_.matching, scene_.scale), fastest, laneColor(0.85));
 
         std::vector<std::int64_t> delays(rates.size());
         for (const Bucket& bucket : data_.load.within(range_)) {
@@ -205,9 +212,9 @@ private:
             if (delays[column] <= 0)
                 continue;
             const double share = static_cast<double>(delays[column]) / static_cast<double>(longest);
-            canvas_.painter().fillRect(box_.left() + static_cast<int>(column) - 1,
-                                       box_.bottom() - 2 - static_cast<int>(share * (box_.height() - 3)), 3, 3,
-                                       canvas_.colors().text());
+            canvas_.painter().fillRect(box_.left() + static_cast<int>(column),
+                                       box_.top() + static_cast<int>((1 - share) * (split - 2)), 2, 2,
+                                       canvas_.colors().mutedText());
         }
         paintStack(spansThatStandOut(false), 1, LaneLayout::levelHeight);
         if (fastest == 0)
@@ -225,12 +232,16 @@ private:
         for (Span& line : lines)
             line.level = 0;
         paintStack(lines, 1, box_.height());
+        // A troubled line has a sign and a tag instead, which need room.
+        constexpr int narrowest = 60;
+        constexpr int tagRoom = 150;
+        int free = 0;
         for (std::size_t index = 0; index < lines.size() && data_.hasEverySpan(); ++index) {
-            constexpr int narrowest = 60;
             const int left = scene_.x(lines[index].start) + 6;
-            const int right = index + 1 < lines.size() ? scene_.x(lines[index + 1].start) - 6 : box_.right();
-            if (right - left >= narrowest && !lines[index].isTrouble() &&
-                (index + 1 == lines.size() || !lines[index + 1].isTrouble() || right - left > 2 * narrowest))
+            const int right = index + 1 < lines.size() ? scene_.x(lines[index + 1].start) - 10 : box_.right();
+            if (lines[index].isTrouble())
+                free = left + tagRoom;
+            else if (right - left >= narrowest && left >= free)
                 canvas_.text({left, box_.top(), right - left, box_.height()},
                              spanName(*scene_.trace, TrackKind::Log, lines[index]), canvas_.colors().mutedText());
         }
@@ -238,12 +249,12 @@ private:
 
     Canvas& canvas_;
     const Scene& scene_;
+    const Band& band_;
     const Lane& lane_;
     const TrackData& data_;
     Drawing& drawing_;
     TimeRange range_;
     std::size_t firstBar_;
-    bool isExpanded_;
     QRect outer_;
     QRect box_;
 };

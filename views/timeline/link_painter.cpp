@@ -1,3 +1,4 @@
+#include "model/timeline/span_words.h"
 #include "views/timeline/scene_painter.h"
 
 namespace rdmascope {
@@ -43,12 +44,10 @@ void joinFewRpcs(Canvas& canvas, const Scene& scene, const Drawing& drawing) {
     for (const Drawing::Bar& bar : drawing.bars) {
         if (bar.placed.track.kind != TrackKind::Rpcs)
             continue;
-        if (drawing.crowded.contains(bar.placed.track))
-            return;
         if (!bar.placed.span.has(Span::OnServer) && !bar.placed.span.has(Span::FilteredOut))
             calls.push_back(&bar);
     }
-    if (calls.size() > mostJoined)
+    if (calls.size() > mostJoined || std::ranges::count(drawing.crowded, TrackKind::Rpcs, &TrackId::kind) > 0)
         return;
     QColor color = canvas.colors().mutedText();
     color.setAlpha(150);
@@ -94,6 +93,34 @@ void joinRelatives(Canvas& canvas, const Scene& scene, const Drawing& drawing, c
     }
 }
 
+void outline(Canvas& canvas, const Scene& scene, const Drawing& drawing, const QRect& box) {
+    const Smoothly smoothly(canvas.painter());
+    QRegion clear(scene.field());
+    for (const Drawing::Sign& sign : drawing.signs)
+        if (sign.box.intersects(box.adjusted(-2, -2, 2, 2)))
+            clear -= sign.box;
+    canvas.painter().setClipRegion(clear);
+    canvas.painter().setPen(QPen(canvas.colors().text(), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    canvas.painter().setBrush(Qt::NoBrush);
+    canvas.painter().drawRect(QRectF(box).adjusted(-1, -1, 1, 1));
+}
+
+/// For a bar that is too small for its own label: before a short one, and on a long one.
+void nameBeside(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
+    constexpr int height = 16;
+    const QRect field = scene.field();
+    const std::string name = spanName(*scene.trace, bar.placed.track.kind, bar.placed.span);
+    const int width = std::min(canvas.tagWidth(name), field.width() / 2);
+    const QRect seen = bar.box & field;
+    if (seen.isEmpty())
+        return;
+    const int before = seen.left() - width - 5;
+    const int left = seen.width() > 2 * width ? seen.center().x() - width / 2
+                     : before >= field.left() ? before
+                                              : seen.right() + 12;
+    canvas.tag({left, seen.center().y() - height / 2 + 1, width, height}, name, canvas.colors().text());
+}
+
 } // namespace
 
 void paintLinks(Canvas& canvas, const Scene& scene, const Drawing& drawing) {
@@ -110,16 +137,15 @@ void paintLinks(Canvas& canvas, const Scene& scene, const Drawing& drawing) {
     if (box.isNull() || !scene.scale.range().overlaps(selected->span.start, selected->span.end))
         return;
     joinRelatives(canvas, scene, drawing, {box, *selected});
-
-    const Smoothly smoothly(canvas.painter());
-    QRegion clear(scene.field());
-    for (const Drawing::Sign& sign : drawing.signs)
-        if (sign.box.intersects(box.adjusted(-2, -2, 2, 2)))
-            clear -= sign.box;
-    canvas.painter().setClipRegion(clear);
-    canvas.painter().setPen(QPen(canvas.colors().text(), 2, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
-    canvas.painter().setBrush(Qt::NoBrush);
-    canvas.painter().drawRect(QRectF(box).adjusted(-1, -1, 1, 1));
+    outline(canvas, scene, drawing, box);
+    for (const Drawing::Bar& bar : drawing.bars) {
+        const bool isSelected = bar.placed.object() == selected->object();
+        if (isSelected && bar.placed.track != selected->track)
+            outline(canvas, scene, drawing, bar.box);
+        const bool isItsRpc = bar.placed.track.kind == TrackKind::Rpcs && scene.highlight.includes(bar.placed.object());
+        if (!bar.isLabelled && (isSelected ? bar.box == box : isItsRpc && selected->track.kind != TrackKind::Rpcs))
+            nameBeside(canvas, scene, bar);
+    }
 }
 
 } // namespace rdmascope

@@ -16,8 +16,8 @@ struct LiveScene::Built {
 
 void LiveScene::refresh(Changes changes) {
     if (changes & Change::NewCase) {
-        scene_ = {.size = scene_.size, .hint = "Ctrl+wheel zooms  ·  drag pans  ·  Shift+drag measures"};
-        lanes_ = {};
+        scene_ = {.size = scene_.size, .hint = "Ctrl+wheel zooms  ·  Shift+drag measures  ·  T for tall lanes"};
+        lanes_ = {.isTall = lanes_.isTall};
         waiting_ = {};
         detailJob_.cancel();
         fitJob_.cancel();

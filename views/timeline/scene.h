@@ -65,6 +65,7 @@ struct Drawing {
     struct Bar {
         QRect box;
         PlacedSpan placed;
+        bool isLabelled = false;
     };
     /// A finding's mark, or a sign that stands for failures or flushes.
     struct Sign {

@@ -49,6 +49,20 @@ void paintLostEvents(Canvas& canvas, const Scene& scene, const Band& band) {
     }
 }
 
+void labelLostEvents(Canvas& canvas, const Scene& scene, const Band& band) {
+    constexpr std::string_view words = "events lost";
+    const QRect box = scene.boxOf(band);
+    for (const GapBand& gap : scene.timeline->gaps) {
+        const int left = std::max(scene.x(gap.time.start), box.left());
+        const int spare = std::min(scene.x(gap.time.end), box.right()) - left;
+        if (spare <= 0 || gap.host != band.group->host || band.isFolded)
+            continue;
+        if (const int width = canvas.tagWidth(words); spare >= width)
+            canvas.tag({left + (spare - width) / 2, box.top() + 3, width, box.height() - 6}, words,
+                       canvas.colors().color(Hue::Warning));
+    }
+}
+
 void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& drawing) {
     QPainter& painter = canvas.painter();
     const Colors& colors = canvas.colors();
@@ -71,6 +85,7 @@ void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& dr
     if (object && object == scene.highlight.selection && (!band.lane || object != band.group->object))
         painter.fillRect(names, colors.selected());
     painter.fillRect(0, box.bottom(), whole.width(), 1, colors.line());
+    painter.fillRect(box.left() - 1, box.top(), 1, box.height(), colors.line());
 
     painter.setClipRect(window);
     if (band.lane) {
@@ -82,6 +97,7 @@ void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& dr
             painter.fillRect(0, box.top(), 3, box.height(), colors.accent());
     } else {
         paintHeading(canvas, scene, band, drawing);
+        labelLostEvents(canvas, scene, band);
         painter.setClipRect(wholeWindow);
         if (!band.group->lanes.empty())
             paintFoldArrow(canvas, {11, box.top() + box.height() / 2.0}, band.isFolded);
@@ -107,7 +123,6 @@ void paintScene(Canvas& canvas, const Scene& scene, Drawing& drawing) {
     painter.setClipRect(field);
     paintLinks(canvas, scene, drawing);
     painter.restore();
-    painter.fillRect(field.left() - 1, 0, 1, field.bottom() + 1, canvas.colors().line());
     if (const int pinned = scene.layout.pinnedHeight(); pinned > 0)
         painter.fillRect(0, field.top() + pinned - 1, scene.size.width(), 1, canvas.colors().mutedText());
 }

@@ -20,7 +20,7 @@ TimelinePicture::TimelinePicture(const Case& trace, const Options& options, cons
         lanes.folded[group.id] = true;
     constexpr std::size_t mostOpen = 12;
     for (const LaneGroup& group : std::span(timeline.groups).first(std::min(mostOpen, timeline.groups.size()))) {
-        lanes.folded[group.id] = group.isBackground;
+        lanes.folded[group.id] = group.startsFolded;
         if (&group != &timeline.groups.front() && !group.hasFinding &&
             LaneLayout(timeline, lanes, room).height() > room)
             lanes.folded[group.id] = true;

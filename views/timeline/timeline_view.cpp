@@ -90,6 +90,11 @@ void TimelineView::addCommands() {
     QAction* folding = add(ViewOptions, "Fold &silence", "Z", [this] { live_.setFoldsSilence(!live_.foldsSilence()); });
     folding->setCheckable(true);
     folding->setChecked(true);
+    QAction* tall = add(ViewOptions, "&Tall lanes, with room for labels", "T", [this] {
+        live_.arrange([](LaneOptions& lanes) { lanes.isTall = !lanes.isTall; });
+        live_.scrollTo(workspace().selection());
+    });
+    tall->setCheckable(true);
     const auto foldAll = [this](bool isFolded) {
         live_.arrange([&](LaneOptions& lanes) {
             for (const LaneGroup& group : scene().timeline->groups)
@@ -98,7 +103,8 @@ void TimelineView::addCommands() {
     };
     add(ViewOptions, "Fold all groups", "[", [=] { foldAll(true); });
     add(ViewOptions, "Unfold all groups", "]", [=] { foldAll(false); });
-    add(ViewOptions, "Reset the lanes", {}, [this] { live_.arrange([](LaneOptions& lanes) { lanes = {}; }); });
+    add(ViewOptions, "Reset the lanes", {},
+        [this] { live_.arrange([](LaneOptions& lanes) { lanes = {.isTall = lanes.isTall}; }); });
     withFocusOnly(add(ViewOptions, "Select the next span", "Right", [this] { input_.stepAlong(1); }));
     withFocusOnly(add(ViewOptions, "Select the previous span", "Left", [this] { input_.stepAlong(-1); }));
     withFocusOnly(add(ViewOptions, "Select in the lane below", "Down", [this] { input_.stepAcross(1); }));

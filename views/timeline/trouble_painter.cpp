@@ -34,6 +34,9 @@ void TroublePainter::addRuns(const Lane& lane, std::int64_t Bucket::*counter, st
             return;
         Trouble trouble{{scene_.x(run.start), box_.center().y()}, isError};
         trouble.sign = {.text = formatCount(count) + (isError ? " failed" : " flushed"), .track = lane.id, .time = run};
+        trouble.isExpected = !isError && group_.closedInOrder();
+        if (trouble.isExpected)
+            trouble.sign.text += " at the close";
         const Span* first = nullptr;
         for (const Span& span : data.spans)
             if (span.look == (isError ? SpanLook::Failed : SpanLook::Flushed) && run.contains(span.end) &&
@@ -89,7 +92,8 @@ void TroublePainter::paint(Drawing& drawing) {
         taken.push_back(box);
     }
     for (auto trouble = troubles_.rbegin(); trouble != troubles_.rend(); ++trouble)
-        canvas_.sign(QRectF(trouble->sign.box).center(), trouble->isError);
+        if (!trouble->isExpected)
+            canvas_.sign(QRectF(trouble->sign.box).center(), trouble->isError);
     for (Trouble& trouble : troubles_) {
         Drawing::Sign& sign = trouble.sign;
         const int width = canvas_.tagWidth(sign.text);
@@ -97,7 +101,11 @@ void TroublePainter::paint(Drawing& drawing) {
             const QRect tag(left, sign.box.top(), width, tagHeight);
             if (!isFree(tag))
                 continue;
-            canvas_.tag(tag, sign.text, canvas_.colors().color(trouble.isError ? Hue::Error : Hue::Warning));
+            if (trouble.isExpected)
+                canvas_.text(tag, sign.text, canvas_.colors().mutedText(), Canvas::Weight::Normal,
+                             left < sign.box.left() ? Qt::AlignRight : Qt::AlignLeft);
+            else
+                canvas_.tag(tag, sign.text, canvas_.colors().color(trouble.isError ? Hue::Error : Hue::Warning));
             taken.push_back(tag);
             sign.box |= tag;
             break;

@@ -9,7 +9,8 @@ namespace rdmascope {
 /// buckets as well as from single spans, so none is lost at any zoom.
 class TroublePainter {
 public:
-    TroublePainter(Canvas& canvas, const Scene& scene, const QRect& box) : canvas_(canvas), scene_(scene), box_(box) {}
+    TroublePainter(Canvas& canvas, const Scene& scene, const Band& band)
+        : canvas_(canvas), scene_(scene), group_(*band.group), box_(scene.boxOf(band)) {}
 
     /// The bars are those of the lane that were drawn.
     void addLane(const Lane& lane, std::span<const Drawing::Bar> bars);
@@ -21,12 +22,14 @@ private:
         QPoint centre;
         bool isError = false;
         Drawing::Sign sign;
+        bool isExpected = false; ///< It is only noted, in grey.
     };
 
     void addRuns(const Lane& lane, std::int64_t Bucket::*counter, std::span<const Drawing::Bar> bars);
 
     Canvas& canvas_;
     const Scene& scene_;
+    const LaneGroup& group_;
     QRect box_;
     std::vector<Trouble> troubles_;
 };
