@@ -27,4 +27,5 @@ add_test_program(model rdmascope_test_support GTest::gtest_main nlohmann_json::n
 add_test_program(app rdmascope_test_support GTest::gtest_main)
 target_compile_definitions(app_tests PRIVATE RDMASCOPE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(app_tests rdmascope)
+add_subdirectory(benchmarks)
 add_subdirectory(record)

@@ -1,0 +1,5 @@
+if(RDMASCOPE_WINDOW)
+    add_executable(window_benchmark window_benchmark.cpp)
+    target_link_libraries(window_benchmark PRIVATE rdmascope_window QCustomPlotQt6::QCustomPlotQt6)
+    target_compile_definitions(window_benchmark PRIVATE QCUSTOMPLOT_USE_LIBRARY)
+endif()
