@@ -13,20 +13,31 @@ Duration scaled(Duration length, double factor) {
     return Duration(std::llround(std::clamp(static_cast<double>(length.count()) * factor, -longest, longest)));
 }
 
+std::vector<TimeScale::Break> breaksIn(TimeRange range, std::span<const TimeRange> silences) {
+    const Duration shortest = std::max(shortestSilence, range.length() / 10);
+    std::vector<TimeScale::Break> breaks;
+    for (auto silence = std::ranges::upper_bound(silences, range.start, {}, &TimeRange::end);
+         silence != silences.end() && silence->start < range.end; ++silence) {
+        const TimeRange part{std::max(silence->start, range.start), std::min(silence->end, range.end)};
+        if (part.length() > shortest)
+            breaks.push_back({part, *silence});
+    }
+    return breaks;
+}
+
+Duration evenLength(TimeRange range, const std::vector<TimeScale::Break>& breaks) {
+    Duration even = range.length();
+    for (const TimeScale::Break& each : breaks)
+        even -= each.time.length();
+    return even;
+}
+
 } // namespace
 
 TimeScale::TimeScale(TimeRange range, double width, std::span<const TimeRange> silences)
     : range_{range.start, range.start + std::max(range.length(), Duration(1))}, width_(std::max(width, 1.0)) {
-    const Duration shortest = std::max(shortestSilence, range_.length() / 10);
-    Duration even = range_.length();
-    for (auto silence = std::ranges::upper_bound(silences, range_.start, {}, &TimeRange::end);
-         silence != silences.end() && silence->start < range_.end; ++silence) {
-        const TimeRange part{std::max(silence->start, range_.start), std::min(silence->end, range_.end)};
-        if (part.length() > shortest) {
-            breaks_.push_back({part, *silence});
-            even -= part.length();
-        }
-    }
+    breaks_ = breaksIn(range_, silences);
+    Duration even = evenLength(range_, breaks_);
     double evenPixels = width_ - breakPixels * static_cast<double>(breaks_.size());
     if (even < closest || evenPixels < width_ / 2) {
         breaks_.clear();
@@ -96,11 +107,12 @@ TimeRange keptWithin(TimeRange range, TimeRange extent) {
 }
 
 TimeRange withMargins(TimeRange range, std::span<const TimeRange> silences) {
-    constexpr double someWidth = 1000;
     constexpr Duration aroundAnInstant = 100us;
+    constexpr Duration besideASilence = 3ms;
     if (range.length() <= 0ns)
         return {range.start - aroundAnInstant, range.start + aroundAnInstant};
-    const Duration margin = scaled(1ns, TimeScale(range, someWidth, silences).nanosecondsPerPixel() * someWidth / 8);
+    const std::vector<TimeScale::Break> breaks = breaksIn(range, silences);
+    const Duration margin = std::max(evenLength(range, breaks) / 8, breaks.empty() ? 0ns : besideASilence);
     return {range.start - margin, range.end + margin};
 }
 
