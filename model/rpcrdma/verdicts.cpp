@@ -71,6 +71,12 @@ void settle(WorkRequest& request, Evidence& evidence, bool isAmbiguous) {
         request.until = request.from;
 }
 
+void markLost(MrUse& use) {
+    use.outcome = MrOutcome::LostInGap;
+    use.until = std::max({use.from, use.registered, use.invalidate, use.invalid, use.unmap});
+    use.invalidation = use.invalidate ? use.invalidation : Invalidation::Unknown;
+}
+
 void settle(MrUse& use, const Evidence& evidence, bool isOnlyExposed) {
     const bool isLost = evidence.recorded.lostBetween(use.from, use.until);
     const bool lacksUnmap = use.outcome == MrOutcome::DoubleMapped || use.outcome == MrOutcome::StillMapped ||
@@ -82,9 +88,7 @@ void settle(MrUse& use, const Evidence& evidence, bool isOnlyExposed) {
         use.outcome = MrOutcome::NotRecorded;
         use.until = std::max({use.from, use.registered, use.invalidate, use.invalid});
     } else if (isLost && !(use.isWritePad && lacksUnmap) && (lacksUnmap || isAnomaly(use.outcome) || !use.map)) {
-        use.outcome = MrOutcome::LostInGap;
-        use.until = std::max({use.from, use.registered, use.invalidate, use.invalid, use.unmap});
-        use.invalidation = use.invalidate ? use.invalidation : Invalidation::Unknown;
+        markLost(use);
     } else if (use.outcome == MrOutcome::NeverInvalidated && !evidence.hasBothInvalidations &&
                !(evidence.hasAnyInvalidation && isOnlyExposed)) {
         // With one kind of invalidation absent from the trace, that is the likelier reason for any but a lone case.
@@ -120,6 +124,38 @@ void settle(Rpc& rpc, const Evidence& evidence) {
     rpc.until = std::max({rpc.from, rpc.send, rpc.reply, rpc.dispatched});
 }
 
+/// A tracer that falls behind also loses events without saying so, as when its buffer is resized or a reader drops
+/// what it has read. Where loss is known and has left more than one sign, it explains whatever else is absent.
+void blameUnmarkedLoss(Case& trace, Key<Source> source) {
+    const auto isOurs = [&](auto key, auto member) { return trace.get(key, member) == source; };
+    const auto lacksEvent = [](const MrUse& use) {
+        return isAnomaly(use.outcome) || (use.outcome == MrOutcome::NotRecorded && !use.map && use.previous);
+    };
+    std::int64_t signs = std::ssize(trace.find(&Gap::source, source));
+    for (const Key<WorkRequest> request : trace.find(&WorkRequest::outcome, WrOutcome::Missing))
+        signs += isOurs(request, &WorkRequest::source) ? 1 : 0;
+    trace.scan(
+        {}, [&](Key<MrUse>, const MrUse& use) { signs += use.source == source && lacksEvent(use) ? 1 : 0; },
+        &MrUse::source, &MrUse::outcome, &MrUse::map, &MrUse::previous);
+    // One gap and one absence far from it are still taken at face value.
+    if (signs <= 2)
+        return;
+    trace.revise<WorkRequest>(
+        [](const Block<WorkRequest>& block) { return block.mayHold(&WorkRequest::outcome, WrOutcome::Missing); },
+        [&](Key<WorkRequest>, WorkRequest& request) {
+            if (request.source == source && request.outcome == WrOutcome::Missing) {
+                request.outcome = WrOutcome::LostInGap;
+                request.until = request.from;
+            }
+        });
+    trace.revise<MrUse>(
+        [](const Block<MrUse>& block) { return block.bounds(&MrUse::outcome).most >= MrOutcome::NotRecorded; },
+        [&](Key<MrUse>, MrUse& use) {
+            if (use.source == source && lacksEvent(use))
+                markLost(use);
+        });
+}
+
 } // namespace
 
 void settleVerdicts(Case& trace, const std::stop_token& stop) {
@@ -152,6 +188,10 @@ void settleVerdicts(Case& trace, const std::stop_token& stop) {
     trace.revise<MrUse>(
         [](const Block<MrUse>& block) { return block.bounds(&MrUse::outcome).most > MrOutcome::Recycled; },
         [&](Key<MrUse>, MrUse& use) { settle(use, sources[use.source.index()], isOnlyExposed); });
+
+    for (std::int64_t source = 1; source <= std::ssize(sources); ++source)
+        if (hasGaps(sources[source - 1]))
+            blameUnmarkedLoss(trace, Key<Source>(source));
 
     const auto hasUnsettledRpcs = [&](const Block<Rpc>& block) {
         throwIfStopped(stop);
