@@ -1,13 +1,16 @@
 # What the recorder needs. It links statically, so nothing here may use fmt or model/events' code.
 file(GLOB capture_sources CONFIGURE_DEPENDS tracefs/*.cpp tracedat/ring_page.cpp)
 list(FILTER capture_sources EXCLUDE REGEX "/(stream_importer|noted_log)\\.cpp$")
-add_library(rdmascope_capture STATIC ${capture_sources})
+set(capture_units ${capture_sources})
+join_folders(capture_units)
+add_library(rdmascope_capture STATIC ${capture_units})
 target_include_directories(rdmascope_capture SYSTEM PRIVATE ${tracefs_INCLUDE_DIRS})
 target_link_libraries(rdmascope_capture INTERFACE ${tracefs_LIBRARIES} ${xxhash_LIBRARIES})
 target_link_directories(rdmascope_capture INTERFACE ${tracefs_LIBRARY_DIRS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${capture_sources})
+join_folders(sources)
 add_library(rdmascope_importers STATIC ${sources})
 target_link_libraries(rdmascope_importers
     PUBLIC rdmascope_events rdmascope_capture

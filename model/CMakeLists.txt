@@ -1,9 +1,11 @@
 file(GLOB event_sources CONFIGURE_DEPENDS events/*.cpp)
+join_folders(event_sources)
 add_library(rdmascope_events STATIC ${event_sources})
 target_link_libraries(rdmascope_events PUBLIC fmt::fmt PRIVATE PkgConfig::traceevent PkgConfig::re2)
 
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM model_sources ${event_sources})
+list(FILTER model_sources EXCLUDE REGEX "/model/events/[^/]*$")
+join_folders(model_sources)
 add_library(rdmascope_model STATIC ${model_sources})
 target_link_libraries(rdmascope_model
     PUBLIC rdmascope_events Threads::Threads

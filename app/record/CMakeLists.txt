@@ -1,8 +1,7 @@
-include(GNUInstallDirs)
-
 # Like rdmascope_capture, this links statically, so it uses neither fmt nor the model.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "_main\\.cpp$")
+join_folders(sources)
 add_library(rdmascope_recording STATIC ${sources})
 target_link_libraries(rdmascope_recording PUBLIC rdmascope_capture Threads::Threads)
 target_compile_definitions(rdmascope_recording PRIVATE RDMASCOPE_VERSION="${PROJECT_VERSION}")
@@ -25,7 +24,7 @@ foreach(program rdmascope-record rdmascope-record-helper)
     endif()
 endforeach()
 
-install(TARGETS rdmascope-record)
-install(TARGETS rdmascope-record-helper DESTINATION libexec/rdmascope)
+install(TARGETS rdmascope-record COMPONENT recorder)
+install(TARGETS rdmascope-record-helper DESTINATION libexec/rdmascope COMPONENT recorder)
 install(FILES ${PROJECT_SOURCE_DIR}/packaging/org.rdmascope.record.policy
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/polkit-1/actions)
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/polkit-1/actions COMPONENT recorder)

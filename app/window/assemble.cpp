@@ -4,6 +4,7 @@
 #include "app/window/import_loader.h"
 #include "views/capture/capture_controller.h"
 #include "views/events/events_view.h"
+#include "views/help/manual.h"
 #include "views/sql/sql_view.h"
 #include "views/timeline/strip.h"
 #include "views/timeline/timeline_view.h"
@@ -19,6 +20,7 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     window->addView(new SqlView(workspace));
     window->setStrip(new Strip(workspace));
     new CaptureController(*window, recorder ? std::move(recorder) : makeRecorderService(RecorderSetup::installed()));
+    addManualCommand(workspace, *window);
     return window;
 }
 
