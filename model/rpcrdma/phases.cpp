@@ -44,7 +44,7 @@ std::vector<Phase> lastAttemptPhases(const Rpc& rpc) {
     if (rpc.side == Side::Server) {
         addPhase(phases, PhaseKind::ThreadWait, 1, rpc.start, rpc.dispatched);
         addPhase(phases, PhaseKind::Pull, 1, rpc.dispatched, rpc.pulled);
-        addPhase(phases, PhaseKind::SecondWait, 1, rpc.pulled, rpc.resumed);
+        addPhase(phases, PhaseKind::SecondWait, 1, rpc.pulled.valueOr(rpc.dispatched), rpc.resumed);
         addPhase(phases, PhaseKind::Execute, 1, rpc.resumed.valueOr(rpc.pulled.valueOr(rpc.dispatched)), rpc.executed);
         addPhase(phases, PhaseKind::PushAndReply, 1, rpc.executed, rpc.end);
         return phases;

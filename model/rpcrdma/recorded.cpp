@@ -62,7 +62,7 @@ Time Recorded::since(Action action, std::optional<Side> side, std::optional<WrKi
 
 bool Recorded::lostBetween(Time from, Time until) const {
     const auto gap = std::ranges::lower_bound(gaps_, from, {}, &TimeRange::end);
-    return gap != gaps_.end() && gap->start <= until.valueOr(endOfTime);
+    return gap != gaps_.end() && gap->start < until.valueOr(endOfTime);
 }
 
 } // namespace rdmascope

@@ -26,9 +26,8 @@ Key<Rpc> ServerRpcTracker::open(const Message& call, bool isBackchannel) {
         row.callBytes = arrival.bytes;
         row.firstEvent = arrival.completeEvent;
     }
-    for (const Key<EventRow> segment : host_.thread().callSegments)
+    for (const Key<EventRow> segment : call.segments)
         host_.link(segment).rpc = key;
-    host_.thread().callSegments.clear();
     unanswered_.emplace(*step.xid, key);
     onArrival(key);
     return key;
@@ -37,7 +36,9 @@ Key<Rpc> ServerRpcTracker::open(const Message& call, bool isBackchannel) {
 Key<Rpc> ServerRpcTracker::onDecoded(const Step& step, Key<WorkRequest> arrival, Key<Connection> connection) {
     if (const auto unclaimed = doubtful_.extract(step.pid))
         takeAsCallbackReply(unclaimed.mapped());
-    const Message message{step, arrival, connection};
+    Message message{step, arrival, connection};
+    if (host_.thread().lastAction == Action::CallSegment)
+        message.segments = std::move(host_.thread().callSegments);
     host_.thread().serving = {};
     const auto pending = callbacks_.find(connection);
     if (pending == callbacks_.end() || pending->second.empty())
@@ -104,7 +105,7 @@ Key<Rpc> ServerRpcTracker::onProcessing(const Step& step) {
         rpc.pid = step.pid;
         rpc.comm = step.comm;
         rpc.dispatched = rpc.dispatched.valueOr(step.time);
-        if (rpc.pulled)
+        if (!rpc.isBackchannel)
             rpc.resumed = rpc.resumed.valueOr(step.time);
     }
     return host_.thread().serving = key;
@@ -112,7 +113,7 @@ Key<Rpc> ServerRpcTracker::onProcessing(const Step& step) {
 
 Key<Rpc> ServerRpcTracker::onAnswering(const Step& step) {
     const Key<Rpc> key = host_.thread().serving;
-    if (key && step.bytes >= 0 && step.bytes <= 0xffffffff && host_.records(Action::Answering))
+    if (key && step.bytes >= 0 && step.bytes <= 0xffffffff)
         host_.rpcs[key].replyBytes = host_.rpcs[key].replyBytes.valueOr(0) + *step.bytes;
     return key;
 }

@@ -35,6 +35,7 @@ private:
         Step step;
         Key<WorkRequest> arrival;
         Key<Connection> connection;
+        std::vector<Key<EventRow>> segments; ///< The events that came before it.
     };
 
     Key<Rpc> open(const Message& call, bool isBackchannel);

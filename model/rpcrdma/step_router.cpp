@@ -122,7 +122,9 @@ Key<Rpc> StepRouter::routeMr(const Step& step) {
     if (!step.id && step.action != Action::MrOffered)
         return {};
     const bool prepares = step.action == Action::MrMapped || step.action == Action::MrOffered;
-    const Key<Rpc> rpc = prepares && step.hasTask() ? client_.onPreparing(step) : client_.find(step);
+    Key<Rpc> rpc = client_.find(step);
+    if (step.hasTask() && (prepares || step.action == Action::MrRegistered))
+        rpc = prepares ? client_.onPreparing(step) : client_.onReserved(step);
     Key<MrUse> use;
     switch (step.action) {
     case Action::MrAllocated: mrs_.onAllocated(step); break;
@@ -267,8 +269,7 @@ void StepRouter::onCqEnding(const Step& step, Key<Cq> cq) {
 
 void StepRouter::finish(Time end) {
     connections_.finish();
-    if (host_.firstTime())
-        server_.finish();
+    server_.finish();
     requests_.finish();
     mrs_.finish(end);
 }

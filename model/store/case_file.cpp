@@ -106,6 +106,8 @@ std::map<std::string, Blob> partsOf(const std::shared_ptr<CaseFileBlobs>& file) 
         const std::size_t sizeAt = entry.find(' ') + 1;
         parts[entry.substr(entry.find(' ', sizeAt) + 1)] = {file, std::stoll(entry), std::stoull(entry.substr(sizeAt))};
     }
+    if (!parts.contains("analysis"))
+        throw std::out_of_range("its list of parts is empty");
     return parts;
 }
 
@@ -168,6 +170,10 @@ OpenedCase openCaseFile(const std::string& path, const std::string& name) {
     try {
         const auto file = std::make_shared<CaseFileBlobs>(path, name);
         checkFormat(file->database(), name);
+        std::error_code error;
+        const std::int64_t whole = pragmaOf(file->database(), "page_count") * pragmaOf(file->database(), "page_size");
+        if (const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, error)); size < whole)
+            throw std::out_of_range(fmt::format("it ends at byte {} of {}", size, whole));
         return readParts(file);
     } catch (const SqlError& error) {
         throw FileError(fmt::format("{} is damaged: {}.", name, error.what()));

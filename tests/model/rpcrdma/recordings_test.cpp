@@ -51,7 +51,8 @@ TEST(Recordings, Midstream) {
               "client,2,2\nserver,2,2\n");
     EXPECT_EQ(
         trace.csv(
-            "SELECT measured, min_ns / 1000, round(median_ns / 1e6, 2), round(p90_ns / 1e6, 2), round(p99_ns / 1e6, "
+            "SELECT measured, round(min_ns / 1e3), round(median_ns / 1e6, 2), round(p90_ns / 1e6, 2), round(p99_ns / "
+            "1e6, "
             "1), "
             "round(max_ns / 1e6, 1) FROM cq_latencies JOIN cqs USING (cq) WHERE kernel_id = 11 AND kind = 'send'"),
         "573,377,3.14,9.72,25.3,29.3\n");

@@ -87,6 +87,7 @@ private:
         std::deque<std::size_t> receives;
         std::vector<int> freeBuffers = {1, 2, 3, 4, 5, 6, 7, 8};
         int nextSend = 0;
+        bool hasJustCompleted = false;
     };
 
     std::size_t pick(std::size_t count) { return random_() % count; }
@@ -102,6 +103,8 @@ private:
             return;
         const bool isSignaled = pick(3) == 0 || pair.sends.size() == ringSize - 1;
         const int cid = pair.nextSend++ % ringSize;
+        // Midstream, a cid's first completion and its next post could not be told apart if they shared a moment.
+        now_ += std::exchange(pair.hasJustCompleted, false) ? 10 : 0;
         pair.sends.push_back(requests_.size());
         requests_.push_back({cq, cid, isSignaled,
                              emit(1, fmt::format("xprtrdma_post_send: task:{:08x}@00000001 cq.id={} cid={} (2 SGEs) {}",
@@ -119,6 +122,7 @@ private:
         std::for_each(pair.sends.begin(), signaled,
                       [&](std::size_t index) { requests_[index].retired = done.complete; });
         pair.sends.erase(pair.sends.begin(), signaled + 1);
+        pair.hasJustCompleted = true;
     }
 
     void postReceives(QueuePair& pair, int cq) {
@@ -164,7 +168,10 @@ TEST(SimulatedQueue, EveryRequestGetsItsTrueEndWhereverTheTraceBegins) {
     EXPECT_TRUE(rc::check([](std::uint32_t seed, bool isMidstream) {
         const SimulatedClient client(seed);
         const std::int64_t from = isMidstream ? client.lines[client.lines.size() / 3].micros : 0;
-        RC_ASSERT(pairedRows(client.text(from)) == client.expected(from));
+        std::vector<std::string> wrong;
+        std::ranges::set_symmetric_difference(pairedRows(client.text(from)), client.expected(from),
+                                              std::back_inserter(wrong));
+        RC_ASSERT(wrong == std::vector<std::string>());
     }));
 }
 
