@@ -1,30 +1,16 @@
-#include <array>
+#include "tests/app/run_script.h"
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <sys/wait.h>
 
 namespace rdmascope {
 namespace {
 
 using testing::HasSubstr;
 
-struct Decoded {
-    int exitCode = 0;
-    std::string output;
-};
-
-/// Runs a shell script in which `decode` is the command and `$pastes` is their folder.
-Decoded runDecodeScript(std::string_view script) {
-    const std::string whole = fmt::format("decode() {{ '{}/rdmascope' decode \"$@\" 2>&1; }}; pastes='{}/pastes'; {}",
-                                          RDMASCOPE_BIN_DIR, RDMASCOPE_TEST_DATA, script);
-    std::FILE* pipe = popen(whole.c_str(), "r");
-    Decoded result;
-    std::array<char, 4096> buffer{};
-    while (const std::size_t got = std::fread(buffer.data(), 1, buffer.size(), pipe))
-        result.output.append(buffer.data(), got);
-    const int status = pclose(pipe);
-    result.exitCode = WEXITSTATUS(status);
-    return result;
+/// In the script, `decode` is the command and `$pastes` is their folder.
+ScriptResult runDecodeScript(std::string_view script) {
+    return runScript(fmt::format(R"(decode() {{ rdmascope decode "$@" 2>&1; }}; pastes=$data/pastes; {})", script));
 }
 
 TEST(Decode, GivesEveryLineBackUnchanged) {
@@ -60,7 +46,7 @@ TEST(Decode, ExplainsOneValueOfEachKind) {
 TEST(Decode, RefusesWhatItCannotUse) {
     EXPECT_EQ(runDecodeScript("decode --wc twelve").exitCode, 2);
     EXPECT_EQ(runDecodeScript(R"(decode "$pastes"/absent.txt)").exitCode, 1);
-    const Decoded binary = runDecodeScript(R"(decode "$pastes"/../faults/refused-client-6.12.dat)");
+    const ScriptResult binary = runDecodeScript(R"(decode "$pastes"/../faults/refused-client-6.12.dat)");
     EXPECT_EQ(binary.exitCode, 1);
     EXPECT_THAT(binary.output, HasSubstr("is not text"));
 }
