@@ -30,3 +30,8 @@ target_compile_definitions(app_tests PRIVATE RDMASCOPE_BIN_DIR="${CMAKE_RUNTIME_
 add_dependencies(app_tests rdmascope)
 add_subdirectory(benchmarks)
 add_subdirectory(record)
+if(RDMASCOPE_WINDOW)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    add_test_program(views rdmascope_window rdmascope_test_support Qt6::Test)
+    target_precompile_headers(views_tests PRIVATE ${RDMASCOPE_QT_HEADERS})
+endif()

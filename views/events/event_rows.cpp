@@ -127,7 +127,7 @@ std::vector<ColumnInfo> eventColumns() {
         {"CPU", Numeric | Unsorted},
         {"Task", Unsorted},
         {"Event", Unsorted},
-        {"Text", Monospace | Stretch | Unsorted | Outline},
+        {"Text", Monospace | Stretch | Unsorted | Outline | Spills},
         {"Meaning", Stretch | Unsorted, "What a status means. A cross marks a cause, a triangle a consequence."},
     };
 }

@@ -22,7 +22,7 @@ EventsView::EventsView(Workspace& workspace)
     column->addWidget(makeSwitches());
     column->addWidget(separatorLine());
     column->addWidget(
-        rememberedSplitter(workspace.settings(), "events/split", Qt::Horizontal, {{names_, 200}, {table_, 0}}), 1);
+        rememberedSplitter(workspace.settings(), "events/split", Qt::Horizontal, {{names_, 216}, {table_, 0}}), 1);
     setFocusProxy(table_);
     connect(table_, &RowTable::rowsChanged, this, &EventsView::onRowsChanged);
     connect(table_, &RowTable::menuOpening, this, [this](QMenu& menu) { menu.addAction(context_); });
@@ -33,17 +33,16 @@ QWidget* EventsView::makeSwitches() {
     auto* row = new QHBoxLayout(bar);
     row->setContentsMargins(itemSpacing, 4, itemSpacing, 4);
     row->setSpacing(pageMargin);
-    QCheckBox* names = addSwitch("Names", "List the event names, with their counts");
-    row->addWidget(names);
+    row->addWidget(showNames_ = addSwitch("Names", "List the event names, with their counts"));
     row->addWidget(statusesOnly_ =
                        addSwitch("Statuses only", "Only events and log lines that state a status or an incident"));
     row->addWidget(related_ =
                        addSwitch("Related to selection", "Only the events of the selected object and its relatives"));
     row->addWidget(fold_ = addSwitch("Fold repeats", "Show a run of log lines that say the same as one row"));
     fold_->setChecked(true);
-    names->setChecked(workspace().settings().value("events/showNames", true).toBool());
-    names_->setHidden(!names->isChecked());
-    connect(names, &QCheckBox::toggled, this, [this](bool shown) {
+    showNames_->setChecked(workspace().settings().value("events/showNames", true).toBool());
+    names_->setHidden(!showNames_->isChecked());
+    connect(showNames_, &QCheckBox::toggled, this, [this](bool shown) {
         workspace().settings().setValue("events/showNames", shown);
         names_->setVisible(shown);
     });
@@ -91,6 +90,9 @@ void EventsView::refresh(Changes changes) {
         clearSwitches();
     if (changes & Change::Rows) {
         const auto& sources = workspace().trace()->sources();
+        const bool onlyLogs = std::ranges::all_of(sources, &Source::isLog);
+        showNames_->setVisible(!onlyLogs);
+        names_->setVisible(!onlyLogs && showNames_->isChecked());
         fold_->setVisible(std::ranges::any_of(sources, [](const Source& source) { return source.logLines > 0; }));
     }
     // Walking down the related events must not change which they are.

@@ -35,6 +35,7 @@ private:
 
     EventTable* table_;
     QWidget* names_;
+    QCheckBox* showNames_ = nullptr;
     QCheckBox* statusesOnly_ = nullptr;
     QCheckBox* related_ = nullptr;
     QCheckBox* fold_ = nullptr;

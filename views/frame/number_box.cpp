@@ -28,6 +28,7 @@ NumberBox::NumberBox() {
     box->setPlaceholderText("12, 0xc or a name");
     box->setFixedWidth(190);
     auto* question = new QHBoxLayout;
+    question->setSpacing(pageMargin);
     question->addWidget(plainLabel("What does this number mean?", TextStyle::Heading));
     question->addWidget(box);
     question->addStretch();

@@ -105,36 +105,54 @@ void CellDelegate::paintBackground(QPainter& painter, const QStyleOptionViewItem
     }
 }
 
+bool CellDelegate::spills(const QModelIndex& index) const {
+    const QModelIndex next = index.siblingAtColumn(index.column() + 1);
+    return next.isValid() && model_.columns()[index.column()].is(ColumnInfo::Spills) &&
+           model_.cell(next).text.isEmpty();
+}
+
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
-    const Theme& theme = workspace_.theme();
     painter->save();
+    painter->setClipRect(option.rect, Qt::IntersectClip);
     paintBackground(*painter, option, index);
-    QRect area = option.rect.adjusted(cellPadding + indentation(index), 0, -cellPadding, 0);
+    // Each of the two cells that a text spans draws its own part.
+    const auto* view = qobject_cast<const QTableView*>(option.widget);
+    const int column = index.column();
+    if (const QModelIndex before = index.siblingAtColumn(column - 1);
+        view && spills(before) && !view->isColumnHidden(column - 1))
+        paintContent(*painter, option.rect.adjusted(-view->columnWidth(column - 1), 0, 0, 0), before);
+    else
+        paintContent(*painter, option.rect.adjusted(0, 0, view && spills(index) ? view->columnWidth(column + 1) : 0, 0),
+                     index);
+    painter->restore();
+}
+
+void CellDelegate::paintContent(QPainter& painter, const QRect& rect, const QModelIndex& index) const {
+    const Theme& theme = workspace_.theme();
+    QRect area = rect.adjusted(cellPadding + indentation(index), 0, -cellPadding, 0);
     if (model_.line(index.row()).expandable && holdsOutline(index.column())) {
         const Outline& outline = model_.outline();
         const bool open = outline.expanded(outline.positionOf(model_.offset() + index.row()));
-        paintSign(*painter, open ? expanded_ : folded_, area.left() - signWidth, area);
+        paintSign(painter, open ? expanded_ : folded_, area.left() - signWidth, area);
     }
     const TableCell& cell = model_.cell(index);
-    painter->setFont(fontOf(index));
-    painter->setPen(cell.link && !hasSign(cell) ? theme.accent() : theme.color(cell.tone));
+    painter.setFont(fontOf(index));
+    painter.setPen(cell.link && !hasSign(cell) ? theme.accent() : theme.color(cell.tone));
     if (cell.paint) {
-        painter->setClipRect(option.rect, Qt::IntersectClip);
-        cell.paint(*painter, area, theme);
+        cell.paint(painter, area, theme);
     } else {
         const int sign = hasSign(cell) ? signWidth : 0;
-        const QFontMetrics metrics = painter->fontMetrics();
+        const QFontMetrics metrics = painter.fontMetrics();
         const QString text = metrics.elidedText(oneLine(cell.text), Qt::ElideRight, area.width() - sign);
         if (model_.columns()[index.column()].is(ColumnInfo::Numeric))
             area.setLeft(area.right() - metrics.horizontalAdvance(text) - sign);
         if (sign)
-            paintSign(*painter, cell.tone == Tone::Error ? error_ : warning_, area.left(), area);
-        QFont font = painter->font();
+            paintSign(painter, cell.tone == Tone::Error ? error_ : warning_, area.left(), area);
+        QFont font = painter.font();
         font.setUnderline(bool(cell.link));
-        painter->setFont(font);
-        painter->drawText(area.adjusted(sign, 0, cellPadding, 0), Qt::AlignVCenter | Qt::TextSingleLine, text);
+        painter.setFont(font);
+        painter.drawText(area.adjusted(sign, 0, cellPadding, 0), Qt::AlignVCenter | Qt::TextSingleLine, text);
     }
-    painter->restore();
 }
 
 bool CellDelegate::helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,

@@ -31,6 +31,8 @@ private:
     const QFont& fontOf(const QModelIndex& index) const;
     bool holdsOutline(int column) const;
     int indentation(const QModelIndex& index) const;
+    bool spills(const QModelIndex& index) const;
+    void paintContent(QPainter& painter, const QRect& rect, const QModelIndex& index) const;
     void paintBackground(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
 
     const Workspace& workspace_;

@@ -84,6 +84,11 @@ void ColumnLayout::fit() {
                 .toInt());
     }
     const int room = view_.viewport()->width();
+    // A column that is spilled into is mostly empty, so it yields to the one before it.
+    for (std::size_t at = 1; at < columns.size(); ++at)
+        if (automatic[at] && view_.table().columns()[columns[at - 1]].is(ColumnInfo::Spills))
+            widths[at] = std::min(
+                widths[at], std::max(room * 3 / 10, room - std::reduce(widths.begin(), widths.end()) + widths[at]));
     cutWidest(widths, stretches, room, narrowestStretch);
     const bool scrolls = !columns.empty() && view_.table().columns()[columns[0]].is(ColumnInfo::Whole);
     cutWidest(widths, automatic, room, scrolls ? room / 2 : narrowestCut);

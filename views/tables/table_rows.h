@@ -49,6 +49,7 @@ struct ColumnInfo {
         Unsorted = 32,
         Outline = 64, ///< Holds the triangle and the indentation; by default the first column does.
         Whole = 128,  ///< Is cut only if very long: the table scrolls sideways instead.
+        Spills = 256, ///< Its text runs on into the next cell where that is empty.
     };
 
     QString title;
