@@ -35,4 +35,12 @@ bool wasEnabled(const Case& trace, std::string_view pattern) {
            });
 }
 
+bool lacksRdmaEvents(const Case& trace) {
+    constexpr std::string_view patterns[] = {"rpcrdma:*", "rdma_core:*", "rdma_cma:*", "ib_cma:*",
+                                             "ib_mad:*",  "hfi1_*",      "rvt_*",      "icm_*"};
+    return trace.isComplete() &&
+           std::ranges::none_of(trace.sources(), [](const Source& source) { return source.logLines > 0; }) &&
+           std::ranges::none_of(patterns, [&](std::string_view pattern) { return wasSeen(trace, pattern); });
+}
+
 } // namespace rdmascope

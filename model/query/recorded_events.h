@@ -10,4 +10,7 @@ bool wasSeen(const Case& trace, std::string_view pattern);
 /// Whether it has one, or a source lists one as enabled.
 bool wasEnabled(const Case& trace, std::string_view pattern);
 
+/// Whether the case is complete and is only traces, with nothing of RDMA in them.
+bool lacksRdmaEvents(const Case& trace);
+
 } // namespace rdmascope

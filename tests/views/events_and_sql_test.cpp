@@ -139,8 +139,8 @@ TEST_F(SqlPage, RunsSortsLinksAndShowsErrors) {
     clickCell(0, "event");
     EXPECT_EQ(workspace().selection(), ObjectRef(Key<EventRow>(std::stoll(last))));
 
-    runSql("SELECT nothing FROM events");
-    EXPECT_THAT(visibleText(), HasSubstr("no such column: nothing"));
+    runSql("SELECT absent FROM events");
+    EXPECT_THAT(visibleText(), HasSubstr("no such column: absent"));
     EXPECT_EQ(rowCount(), 0);
 }
 

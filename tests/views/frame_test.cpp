@@ -54,9 +54,9 @@ TEST_F(Frame, BadInputLeavesTheOpenTraceOpen) {
 }
 
 TEST_F(Frame, TraceWithoutRdmaOpensInEventsAndListsWhatItSkipped) {
-    paste("bash-1 [000] 1.000001: sched_wakeup: comm=a pid=2\n"
+    paste("what is this\n"
+          "bash-1 [000] 1.000001: sched_wakeup: comm=a pid=2\n"
           "bash-1 [000] 1.000002: sched_wakeup: comm=<b>bold</b> pid=3\n"
-          "what is this\n"
           "bash-1 [000] 1.000003: sched_wakeup: comm=c pid=4\n");
     EXPECT_EQ(currentView(), "events");
     EXPECT_THAT(visibleText(), HasSubstr("no RDMA events. Enable rpcrdma"));

@@ -37,12 +37,6 @@ void listSkippedLines(const Case& trace, Key<Source> source, QWidget* parent) {
     dialog->show();
 }
 
-bool hasRdmaEvents(const Case& trace) {
-    constexpr std::string_view patterns[] = {"rpcrdma:*", "rdma_core:*", "rdma_cma:*", "ib_cma:*",
-                                             "ib_mad:*",  "hfi1_*",      "rvt_*",      "icm_*"};
-    return std::ranges::any_of(patterns, [&](std::string_view pattern) { return wasSeen(trace, pattern); });
-}
-
 } // namespace
 
 std::vector<Banner> caseNotices(Workspace& workspace, CaseOpener& opener, QWidget* parent) {
@@ -73,7 +67,7 @@ std::vector<Banner> caseNotices(Workspace& workspace, CaseOpener& opener, QWidge
                                    askForClockOffset(workspace, opener, parent, key);
                                }});
     }
-    if (trace.isComplete() && !std::ranges::all_of(trace.sources(), &Source::isLog) && !hasRdmaEvents(trace))
+    if (lacksRdmaEvents(trace))
         banners.push_back({Tone::Plain,
                            "This trace has no RDMA events. Enable rpcrdma, rdma_core, rdma_cma and sunrpc; or for "
                            "Omni-Path, hfi1_tid, rvt_tx and rvt_cq.",

@@ -52,7 +52,8 @@ std::string lossText(const Case& trace) {
 } // namespace
 
 StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
-    : workspace_(workspace), loading_(loading), text_(plainLabel({}, TextStyle::Muted)), activity_(plainLabel()) {
+    : workspace_(workspace), loading_(loading), text_(plainLabel({}, TextStyle::Muted)), remark_(plainLabel()),
+      activity_(plainLabel()) {
     setSizeGripEnabled(false);
     setContentsMargins(itemSpacing, 0, 4, 0);
     setFixedHeight(fontMetrics().height() + 13);
@@ -64,6 +65,9 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
     cancel_->setText("Cancel");
     cancel_->setStyleSheet("padding: 0 5px");
     addWidget(text_, 1);
+    addPermanentWidget(remark_);
+    remarkTimer_.setSingleShot(true);
+    connect(&remarkTimer_, &QTimer::timeout, remark_, &QLabel::clear);
     for (QWidget* part : std::initializer_list<QWidget*>{activity_, progress_, cancel_})
         addPermanentWidget(part);
 
@@ -78,7 +82,10 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
     }
     connect(cancel_, &QToolButton::clicked, this,
             [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelSlowJobs(); });
-    connect(&workspace, &Workspace::notified, this, [this](const QString& text) { showMessage("  " + text, 6000); });
+    connect(&workspace, &Workspace::notified, this, [this](const QString& text) {
+        remark_->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2) + "  ");
+        remarkTimer_.start(6s);
+    });
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (changes & Change::Rows)
             showCase();

@@ -24,11 +24,13 @@ private:
     Workspace& workspace_;
     Jobs& loading_;
     QLabel* text_;
+    QLabel* remark_;
     QLabel* activity_;
     QProgressBar* progress_ = new QProgressBar;
     QToolButton* cancel_ = new QToolButton;
     QString caseText_;
     QTimer ticker_;
+    QTimer remarkTimer_;
     QMetaObject::Connection summaryConnection_;
 };
 

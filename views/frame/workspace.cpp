@@ -1,5 +1,6 @@
 #include "views/frame/workspace.h"
 
+#include "model/query/recorded_events.h"
 #include "model/query/row_filter.h"
 #include "views/frame/labels.h"
 #include "views/frame/view.h"
@@ -28,6 +29,8 @@ void Workspace::openCase(CasePointer trace) {
     if (trace_ && !views_.empty()) {
         const auto first = std::ranges::find_if(views_, [&](const View* view) { return view->hasData(*trace_); });
         place_.view = first == views_.end() ? views_.front() : *first;
+        if (View* events = view("events"); events && lacksRdmaEvents(*trace_))
+            place_.view = events;
     }
     relatives_.clear();
     sortedRelatives_.clear();
