@@ -249,6 +249,7 @@ void ConnectionTracker::onCqEnding(const Step& step, Key<Cq> cqKey) {
     if (!key)
         return;
     thread.closingSince = step.time;
+    thread.closing = key;
     const auto sameThread = [&](const UnplacedEnd& end) { return end.steps.back().pid == step.pid; };
     if (const auto end = std::ranges::find_if(unplaced_, sameThread);
         end != unplaced_.end() && !book_[key].localAddress)

@@ -294,6 +294,9 @@ Key<MrUse> MrTracker::onUnmapped(const Step& step) {
     }
     MrUse& use = useFor(state, step, {});
     use.unmap = step.time;
+    if (const Thread& thread = host_.thread();
+        !use.connection && thread.closingSince && step.time - thread.closingSince < leakGrace)
+        use.connection = mrs_[use.mr].connection = thread.closing;
     if (use.outcome == MrOutcome::StillMapped)
         use.outcome = wasHeldAfterItsRpc(state, step.time, leakGrace) ? MrOutcome::Leaked
                       : isExposed(state, step)                        ? MrOutcome::NeverInvalidated
