@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
         return runRecordCommand(RecordProgram::Subcommand, {argv + 2, argv + argc}, RecorderSetup::installed());
     CommandLine commandLine;
     addImportCommand(commandLine);
+    addSummaryCommand(commandLine);
     addQueryCommand(commandLine);
     addDecodeCommand(commandLine);
     commandLine.add("record", "Record from this machine or over ssh");

@@ -6,6 +6,7 @@
 namespace rdmascope {
 
 void addImportCommand(CommandLine& commandLine);
+void addSummaryCommand(CommandLine& commandLine);
 void addQueryCommand(CommandLine& commandLine);
 void addDecodeCommand(CommandLine& commandLine);
 void addCacheCommand(CommandLine& commandLine);

@@ -2,6 +2,8 @@
 
 #include "model/events/format.h"
 #include "model/figures/figures.h"
+#include "model/findings/event_loss.h"
+#include "model/findings/repeated_forms.h"
 
 #include <fmt/format.h>
 
@@ -96,23 +98,20 @@ Check checkCompleteness(const Case& trace) {
         events += source.events;
         skipped += source.skippedLines;
     }
-    std::int64_t lost = 0;
-    bool isUncounted = false;
-    for (const Gap& gap : trace.all<Gap>()) {
-        lost += gap.lost.valueOr(0);
-        isUncounted |= !gap.lost;
-    }
-    const std::int64_t gaps = trace.count<Gap>();
+    const EventLoss loss = eventLossOf(trace);
+    const std::int64_t gaps = loss.gaps;
     Check check{.id = "completeness", .name = "Trace", .result = gaps > 0 ? CheckResult::Failed : CheckResult::Passed};
     check.counts.push_back({events, events == 1 ? "event" : "events", false, &EventRow::schema()});
     check.counts.push_back({gaps, gaps == 1 ? "gap" : "gaps", true, &Gap::schema()});
     if (skipped > 0)
         check.counts.push_back(
             {skipped, skipped == 1 ? "line not understood" : "lines not understood", false, &SkippedLineRow::schema()});
-    if (lost > 0)
-        check.note = (isUncounted ? "More than " : "") + formatCount(lost, "event was", "events were") + " lost.";
-    else if (gaps > 0)
-        check.note = "The kernel did not count the events that were lost.";
+    if (gaps > 0)
+        check.note = "The tracer lost " + loss.inWords() + ".";
+    if (gaps == 0 && loss.cuts > 0) {
+        check.result = CheckResult::NotChecked;
+        check.note = "It is an excerpt, with lines left out in " + formatCount(loss.cuts, "place") + ".";
+    }
     return check;
 }
 
@@ -136,7 +135,9 @@ std::string Check::sum() const {
 std::vector<Check> checksOf(const Case& trace) {
     if (std::ranges::all_of(trace.sources(), &Source::isLog))
         return {};
-    const Figures figures = figuresOf(trace);
+    Figures figures = figuresOf(trace);
+    std::erase_if(figures.workRequests, [&](const WrCount& row) { return isRepeated(trace, row.source); });
+    std::erase_if(figures.mrUses, [&](const MrCount& row) { return isRepeated(trace, row.source); });
     std::vector<Check> checks;
     for (const Check& sends : {Check{.id = "client_sends", .name = "Client Sends", .side = Side::Client},
                                Check{.id = "server_sends", .name = "Server Sends", .side = Side::Server},

@@ -1,5 +1,7 @@
 #include "model/findings/diagnosis.h"
 
+#include "model/events/format.h"
+#include "model/findings/repeated_forms.h"
 #include "model/findings/rule_list.h"
 
 #include <algorithm>
@@ -11,6 +13,33 @@ namespace {
 std::string_view firstSentence(std::string_view text) {
     const std::size_t stop = text.find(". ");
     return stop == std::string_view::npos ? text : text.substr(0, stop + 1);
+}
+
+/// A fabric that fails under 2,000 connections needs no list of 2,000 findings. The last that is kept stands for the
+/// rest.
+void gatherSurplus(std::vector<Draft*>& ranked) {
+    constexpr std::size_t mostOfOneRule = 100;
+    std::map<std::string_view, std::vector<Draft*>> byRule;
+    std::erase_if(ranked, [&](Draft* draft) {
+        std::vector<Draft*>& same = byRule[draft->rule];
+        same.push_back(draft);
+        return same.size() > mostOfOneRule;
+    });
+    for (const auto& [rule, drafts] : byRule) {
+        if (drafts.size() <= mostOfOneRule)
+            continue;
+        Draft& last = *drafts[mostOfOneRule - 1];
+        const std::string more = formatCount(std::ssize(drafts) - static_cast<std::int64_t>(mostOfOneRule));
+        last.title += ", and " + more + " more like it";
+        last.explanation += " This finding also stands for " + more + " later ones of the same rule.";
+        for (const Draft* other : std::span(drafts).subspan(mostOfOneRule)) {
+            last.count += other->count;
+            last.affectedRpcs += other->affectedRpcs;
+            for (const auto& [relation, objects] : other->links)
+                for (const ObjectRef object : objects)
+                    last.link(relation, object);
+        }
+    }
 }
 
 /// Turns drafts into rows.
@@ -105,10 +134,12 @@ void storeFindings(Case& trace, const std::stop_token& stop) {
 
     std::vector<Draft*> ranked;
     for (Draft& draft : diagnosis.drafts())
-        ranked.push_back(&draft);
+        if (!isRepeated(trace, draft.at.source, draft.at.time))
+            ranked.push_back(&draft);
     std::ranges::stable_sort(ranked, {}, [&](const Draft* draft) {
         return std::tuple(-static_cast<int>(draft->severity), diagnosis.shown(draft->at), draft->at.event);
     });
+    gatherSurplus(ranked);
     FindingWriter writer(trace);
     for (Draft* draft : ranked)
         writer.add(*draft);

@@ -5,6 +5,8 @@
 #include "model/store/case.h"
 #include "model/store/schema_builder.h"
 
+#include <algorithm>
+
 namespace rdmascope {
 namespace {
 
@@ -70,7 +72,10 @@ ObjectRef StoryLine::object(const Case& trace) const {
 }
 
 std::string StoryLine::when(const Case& trace) const {
-    if (line)
+    const auto isTraceOfItsHost = [&](const Source& other) {
+        return !other.isLog() && other.host == trace.source(source).host;
+    };
+    if (line && (!time || std::ranges::none_of(trace.sources(), isTraceOfItsHost)))
         return "line " + std::to_string(*line);
     return time ? formatTime(trace.shown(source, time)) : "";
 }

@@ -62,7 +62,7 @@ struct StoryLine {
 
     /// What a click on the line selects.
     ObjectRef object(const Case& trace) const;
-    /// "87.437013" as shown, "line 7" in a log, or empty.
+    /// "87.437013" as shown, "line 7" in a log that has no trace beside it, or empty.
     std::string when(const Case& trace) const;
     static const TableSchema& schema();
 };

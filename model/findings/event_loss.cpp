@@ -1,0 +1,40 @@
+#include "model/findings/event_loss.h"
+
+#include "model/events/format.h"
+#include "model/findings/repeated_forms.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+
+std::string EventLoss::inWords() const {
+    const std::string events = counted == 0 ? "an unknown number of events"
+                                            : (isUncounted ? "more than " : "") + formatCount(counted, "event");
+    return events + " in " + formatCount(gaps, "gap");
+}
+
+bool isCut(const Case& trace, const Gap& gap) {
+    const auto isText = [&](const EventTypeRow& type) {
+        return type.source == gap.source && type.encoding == Encoding::Text;
+    };
+    return trace.source(gap.source).isLog() ||
+           (!gap.cpu && !gap.lost && gap.start && std::ranges::any_of(trace.eventTypes(), isText));
+}
+
+EventLoss eventLossOf(const Case& trace, Key<Source> source) {
+    EventLoss loss;
+    for (const Gap& gap : trace.all<Gap>()) {
+        if (source ? gap.source != source : isRepeated(trace, gap.source))
+            continue;
+        if (isCut(trace, gap)) {
+            ++loss.cuts;
+            continue;
+        }
+        ++loss.gaps;
+        loss.counted += gap.lost.valueOr(0);
+        loss.isUncounted |= !gap.lost;
+    }
+    return loss;
+}
+
+} // namespace rdmascope

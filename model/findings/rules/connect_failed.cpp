@@ -1,0 +1,96 @@
+#include "model/findings/phrases.h"
+#include "model/findings/rules/rules.h"
+
+namespace rdmascope {
+namespace {
+
+struct Target {
+    std::string host; ///< "192.0.2.1" or "the peer".
+    std::string_view port;
+
+    std::string inWords() const { return port.empty() ? host : fmt::format("{} port {}", host, port); }
+};
+
+Target targetOf(const Case& trace, const Symptom& cause, const Connection& attempt) {
+    Target target{peerInWords(trace, cause)};
+    const std::string_view address = trace.text(cause.isLogged ? cause.subject : attempt.peerAddress);
+    if (const std::size_t colon = address.rfind(':'); attempt.side != Side::Server && colon != std::string_view::npos &&
+                                                      address.find(target.host) <= 1 && colon >= target.host.size())
+        target.port = address.substr(colon + 1);
+    return target;
+}
+
+std::string noListenerAdvice(const Case& trace, const Symptom& cause, const Connection& attempt, const Target& target) {
+    const std::string_view driver = trace.text(cause.driver);
+    if (isNfs(trace, attempt) || driver == "xprtrdma")
+        return sentences(
+            {target.port == "20049" ? "" : "NFS over RDMA normally uses port 20049: check the mount's port= option.",
+             "On the server, /proc/fs/nfsd/portlist must have an rdma line for that port; rdma=y under "
+             "[nfsd] in nfs.conf adds it."});
+    if (driver.starts_with("nvme") || trace.text(attempt.protocol) == "NVMe-oF")
+        return "Check that the target is up and has its subsystem linked to an RDMA port with this address and number "
+               "(normally 4420).";
+    return std::string(cause.status().checkNext);
+}
+
+/// "was rejected at 119.931804 with reason 8, IB_CM_REJ_INVALID_SERVICE_ID; the caller got -111, ECONNREFUSED"
+std::string howItFailed(const Case& trace, const Symptom& cause, const Connection& attempt) {
+    const std::string at = cause.isLogged ? "" : " at " + exactTime(trace, cause.at.source, cause.at.time);
+    std::string text = "failed" + at;
+    if (cause.code && cause.statusKind == StatusKind::CmReject)
+        text = fmt::format("was rejected{} with reason {}, {}", at, *cause.code, cause.status().constant);
+    else if (cause.code)
+        text += " with " + (cause.statusKind == StatusKind::Errno ? errnoInWords(*cause.code) : cause.status().label());
+    if (cause.errorNumber)
+        text += fmt::format(", status {}", errnoInWords(*cause.errorNumber));
+    if (attempt.connectResult.valueOr(0) != 0 && attempt.connectResult != cause.code)
+        text += "; the caller got " + errnoInWords(*attempt.connectResult);
+    return text;
+}
+
+} // namespace
+
+void findFailedConnects(Diagnosis& diagnosis, Episodes& episodes) {
+    const Case& trace = diagnosis.trace();
+    for (Episode* episode : episodes.unraised({SymptomKind::ConnectFailed})) {
+        const Symptom& cause = episode->cause;
+        Draft& draft = episodes.raise(*episode, "connect-failed");
+        const Connection& attempt = episodes.connection(cause.connection);
+        const Target target = targetOf(trace, cause, attempt);
+        const bool isPassive = attempt.side == Side::Server || cause.row.as<Incident>();
+        const bool isUnheard = cause.states(StatusKind::CmReject, codes::noListener);
+        const std::string where = target.port.empty() ? whereabouts(trace, cause) : " to " + target.inWords();
+
+        std::string what = isPassive ? fmt::format("this host could not accept a connection{}", where)
+                                     : fmt::format("connecting{} failed", where);
+        std::string reason = cause.code ? std::string(cause.status().wording) : "";
+        std::string answer = cause.code ? std::string(cause.status().meaning) : "The line gives no reason.";
+        draft.advice =
+            cause.code ? cause.status().checkNext : "Read the lines before it, and the peer's log at that moment.";
+        if (cause.code && cause.statusKind == StatusKind::CmReject)
+            reason = fmt::format("the peer rejected it ({}, reason {})", reason, *cause.code);
+        if (isUnheard && isPassive) {
+            what = "this host turned a connection away";
+            reason = "nothing listens for RDMA on the port that was asked for";
+            answer = "The event names neither the peer nor the port; the peer's own trace does.";
+        } else if (isUnheard) {
+            reason = target.port.empty() ? "nothing listens for RDMA on the peer's port"
+                                         : "nothing listens for RDMA on that port";
+            answer = "The peer is up and its RDMA stack answered, so the fabric is not the suspect.";
+            draft.advice = noListenerAdvice(trace, cause, attempt, target);
+        }
+        const std::string tail = reason.empty() ? "" : ": " + reason;
+        draft.title = isUnheard && !target.port.empty() ? "Nothing listens for RDMA on " + target.inWords()
+                                                        : capitalized(what) + tail;
+        draft.headline = headlineOf(trace, cause.at, what, episode->count, tail);
+        draft.explanation = sentences(
+            {draft.title + ".", answer,
+             episode->count > 1 ? fmt::format("{} attempts failed this way.", formatCount(episode->count)) : ""});
+        const std::string from =
+            attempt.localAddress && !isPassive ? fmt::format(" from {}", trace.text(attempt.localAddress)) : "";
+        draft.tell(StoryPart::Cause, cause.at,
+                   fmt::format("The connection{} {}.", from, howItFailed(trace, cause, attempt)), cause.row);
+    }
+}
+
+} // namespace rdmascope

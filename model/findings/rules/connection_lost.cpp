@@ -1,0 +1,147 @@
+#include "model/figures/figures.h"
+#include "model/findings/phrases.h"
+#include "model/findings/rules/rules.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+/// NVMe-oF, iSER and SRP trace no requests, but their CQs show when completions stopped coming.
+void tellOfSilence(const Case& trace, const Connection& lost, Draft& draft) {
+    constexpr Duration lookBack = 120s;
+    constexpr Duration notable = 2s;
+    // Management traffic goes on regardless, but is only a trickle.
+    const std::vector<CqFigures> cqs = trace.all<CqFigures>();
+    std::int64_t busiest = 0;
+    for (const CqFigures& cq : cqs)
+        busiest = std::max(busiest, cq.source == lost.source && cq.posts == 0 ? cq.polled : 0);
+    Moment last;
+    Key<Cq> lastCq;
+    Moment quietFrom;
+    Key<Cq> quietCq;
+    Duration longest = notable;
+    const auto endSilence = [&](Time at) {
+        if (last.time && at - last.time > longest && at > lost.end - notable) {
+            longest = at - last.time;
+            quietFrom = last;
+            quietCq = lastCq;
+        }
+    };
+    const auto visit = [&](Key<CqPoll>, const CqPoll& poll) {
+        if (poll.source != lost.source || !poll.cq || poll.completions <= 0)
+            return;
+        const CqFigures& cq = cqs[poll.cq.index()];
+        if (cq.posts > 0 || cq.polled < busiest / 4)
+            return;
+        endSilence(poll.time);
+        last = momentOf(poll);
+        lastCq = poll.cq;
+    };
+    const Time end = trace.shown(lost.source, lost.end);
+    trace.scan({{end - lookBack, end}}, visit, &CqPoll::source, &CqPoll::cq, &CqPoll::time, &CqPoll::completions,
+               &CqPoll::event);
+    endSilence(lost.end);
+    if (quietCq)
+        draft.tell(StoryPart::Clue, quietFrom,
+                   fmt::format("After this poll of {}, nothing completed for {}.", cqInWords(trace, quietCq),
+                               formatDuration(longest)));
+}
+
+void wordLoggedLoss(const Case& trace, const Episode& episode, const Connection& lost, Draft& draft) {
+    const Symptom& cause = episode.cause;
+    const std::string_view driver = trace.text(cause.driver);
+    const bool isNvme = driver.starts_with("nvme");
+    const std::string_view protocol = isNvme             ? "NVMe-oF "
+                                      : driver == "iser" ? (lost.source ? "iSER " : "iSCSI ")
+                                      : driver == "srp"  ? "SRP "
+                                                         : "";
+    const std::string name =
+        fmt::format("the {}connection{}{}", protocol, towardsPeer(trace, lost),
+                    lost.peerAddress && cause.subject ? fmt::format(" ({})", trace.text(cause.subject))
+                                                      : whereabouts(trace, cause));
+    const std::string_view sign = cause.kind == SymptomKind::Timeout      ? "the peer did not answer in time"
+                                  : cause.kind == SymptomKind::Recovery   ? "the driver started error recovery"
+                                  : cause.kind == SymptomKind::Terminated ? "the peer terminated it"
+                                                                          : "the driver gave up waiting for the peer";
+    draft.title = capitalized(name) + " was lost";
+    draft.headline =
+        headlineOf(trace, cause.at, name + " was lost", std::ssize(episode.relapses) + 1, fmt::format(": {}", sign));
+    const bool mayBeTcp = (isNvme || driver == "iser") && !lost.source;
+    draft.explanation = sentences({fmt::format("{}: {}.", draft.title, sign),
+                                   "No work request is reported to have failed, so nothing here says why.",
+                                   mayBeTcp ? "These lines read the same over TCP." : ""});
+    draft.advice = cause.kind == SymptomKind::Terminated
+                       ? "Read the peer's log at that moment: it has the error."
+                       : "Read the peer's log at that moment, and check the link, the switch and RoCE flow control. If "
+                         "the peer was up and saw nothing, the path dropped packets.";
+}
+
+void wordFatalEvent(const Case& trace, const Episode& episode, Draft& draft) {
+    const Symptom& cause = episode.cause;
+    const StatusInfo status = cause.status();
+    const std::string what = fmt::format("a connection{} was lost", whereabouts(trace, cause));
+    draft.title = fmt::format("{}: {}", capitalized(what), status.wording);
+    draft.headline =
+        headlineOf(trace, cause.at, what, episode.count, fmt::format(": {}, {}", status.wording, status.label()));
+    draft.explanation = sentences({fmt::format("{} through {}.", capitalized(what), status.label()), status.meaning});
+    draft.advice = status.checkNext;
+}
+
+/// Returns the story's first line.
+std::string wordTracedEnd(const Case& trace, const Symptom& cause, const Connection& lost, Draft& draft) {
+    const std::string name = "the connection" + towardsPeer(trace, lost);
+    const std::string outstanding =
+        lost.outstandingRpcs > 0 ? fmt::format(" with {} outstanding", formatCount(*lost.outstandingRpcs, "RPC")) : "";
+    std::string what = name + " ended" + outstanding;
+    std::string_view why = "The trace does not show why: there is no failed completion, only the end itself.";
+    draft.advice =
+        "Read the peer's trace or log at that moment: it may have failed, restarted or closed the connection.";
+    if (lost.endReason == EndReason::TimedOut) {
+        what = fmt::format("an RPC timed out, so the client dropped {}", name);
+        why = "No work request failed, so the request was probably delivered and the server never answered.";
+        draft.advice = "Look for that XID on the server: whether it arrived, and what its thread was waiting for. "
+                       "Compare the wait with the mount's timeo.";
+    } else if (lost.endReason == EndReason::PeerClosed) {
+        what = fmt::format("{} closed the connection{}", peerInWords(trace, lost), outstanding);
+        why = "Nothing had failed on this host.";
+    } else if (lost.endReason == EndReason::Closed) {
+        what = fmt::format("this host closed {}{}", name, outstanding);
+        why = "No work request had failed.";
+        draft.advice = "Look for a forced unmount, a shutdown or an RPC timeout on this host, and at the peer's trace "
+                       "at that moment.";
+    } else if (lost.endReason == EndReason::Injected) {
+        what = fmt::format("fault injection cut {}{}", name, outstanding);
+        why = "The kernel did this on purpose.";
+        draft.advice = "If that was not intended, switch off fail_sunrpc or inject_fault in debugfs.";
+    }
+    draft.title = capitalized(what);
+    draft.headline = headlineOf(trace, cause.at, what);
+    draft.explanation = sentences({draft.title + ".", why});
+    return draft.title + ".";
+}
+
+} // namespace
+
+void findLostConnections(Diagnosis& diagnosis, Episodes& episodes) {
+    using enum SymptomKind;
+    const Case& trace = diagnosis.trace();
+    int searchesLeft = 10;
+    for (Episode* episode : episodes.unraised({FatalEvent, Terminated, Timeout, Recovery, GaveUp, Ended})) {
+        const Symptom& cause = episode->cause;
+        Draft& draft = episodes.raise(*episode, "connection-lost");
+        const Connection& lost = episodes.connection(draft.connection);
+        std::string line = symptomInWords(trace, cause);
+        if (cause.kind == FatalEvent)
+            wordFatalEvent(trace, *episode, draft);
+        else if (cause.isLogged)
+            wordLoggedLoss(trace, *episode, lost, draft);
+        else
+            line = wordTracedEnd(trace, cause, lost, draft);
+        draft.tell(StoryPart::Cause, cause.at, line, cause.row);
+        if (cause.isLogged && lost.end && !isNfs(trace, lost) && searchesLeft-- > 0)
+            tellOfSilence(trace, lost, draft);
+    }
+}
+
+} // namespace rdmascope

@@ -1,0 +1,116 @@
+#include "model/findings/phrases.h"
+#include "model/findings/recordings.h"
+#include "model/findings/rpc_group.h"
+#include "model/findings/rules/rules.h"
+
+#include <cerrno>
+
+namespace rdmascope {
+namespace {
+
+constexpr Duration replyPatience = 5s;
+
+/// What the server's trace says of a call that the client saw no reply to.
+void tellOfServer(const Case& trace, const Episodes& episodes, const Rpc& call, Draft& draft) {
+    const Rpc served = trace.row(call.peer);
+    if (served.send) {
+        draft.tell(StoryPart::Clue, {served.source, served.send}, "The server did post a reply.", call.peer);
+        draft.advice =
+            "The server answered, so compare its time with the mount's timeo, and check the client's receive CQ.";
+    } else if (call.peer) {
+        draft.tell(StoryPart::Clue, {served.source, served.from, served.firstEvent},
+                   served.dispatched ? "The server received it and began on it, but posted no reply."
+                                     : "The server received it, but no thread took it.",
+                   call.peer);
+        draft.advice =
+            "Find what the server's nfsd threads are waiting for: their stacks in /proc, and the exported file system.";
+    } else if (episodes.connection(call.connection).peer) {
+        draft.explanation += " The server's trace does not have that XID.";
+    }
+}
+
+void raiseUnanswered(Diagnosis& diagnosis, Episodes& episodes, RpcGroup& group) {
+    const Case& trace = diagnosis.trace();
+    Draft& draft = group.raise(diagnosis, episodes, "rpc-unanswered", Severity::Error);
+    const Rpc rpc = trace.row(group.worst());
+    const bool isCall = rpc.side == Side::Client;
+    const std::string wait = formatDuration(group.worstHarm());
+    const std::string end = rpc.outcome != RpcOutcome::Failed ? fmt::format("in the {} until the trace ended", wait)
+                            : rpc.status == -512
+                                ? fmt::format("before a signal interrupted it after {}", wait)
+                                : fmt::format("and failed after {} ({})", wait, errnoInWords(*rpc.status));
+    const std::string peer = towardsPeer(trace, episodes.connection(rpc.connection));
+    const std::string what = fmt::format("one {}{} got no reply {}", procedureOf(trace, rpc), peer, end);
+    const Moment sent =
+        isCall ? Moment{rpc.source, rpc.send, trace.get(rpc.sendRequest, &WorkRequest::postEvent)} : draft.at;
+    draft.at = {sent.source, sent.time, sent.event ? sent.event : draft.at.event};
+    draft.title = group.size() == 1 ? fmt::format("One {}{} got no reply", procedureOf(trace, rpc), peer)
+                                    : fmt::format("{} RPCs{} got no reply", formatCount(group.size()), peer);
+    draft.headline = headlineOf(trace, draft.at, what);
+    draft.aftermath =
+        group.size() > 1 ? formatCount(group.size() - 1, "more RPC") + " on that connection got none either." : "";
+    draft.explanation = sentences(
+        {capitalized(what) + ".", draft.aftermath, "No work request failed and no events were lost meanwhile."});
+    draft.advice =
+        isCall ? fmt::format("Look for XID {} on the server: whether it arrived, and what its thread is waiting for.",
+                             formatHex32(rpc.xid))
+               : "Find what the nfsd thread is waiting for: its stack in /proc, and the exported file system.";
+    draft.tell(StoryPart::Cause, draft.at,
+               fmt::format("{}, {}.", rpcInWords(trace, rpc), isCall ? "was sent" : "arrived"), group.worst());
+    if (isCall)
+        tellOfServer(trace, episodes, rpc, draft);
+}
+
+} // namespace
+
+void findUnansweredRpcs(Diagnosis& diagnosis, Episodes& episodes) {
+    const Case& trace = diagnosis.trace();
+    const std::vector<Recorded> recordings = recordingsOf(trace);
+    RpcGroups groups;
+    for (const RpcOutcome outcome : {RpcOutcome::Failed, RpcOutcome::InProgress}) {
+        for (const Key<Rpc> key : trace.find(&Rpc::outcome, outcome)) {
+            const Rpc rpc = trace.row(key);
+            const bool isCall = rpc.side == Side::Client;
+            const Time sent = isCall ? rpc.send : rpc.dispatched;
+            if (!sent || rpc.reply || rpc.isBackchannel || episodes.explains(key) ||
+                (!isCall && (rpc.peer || rpc.send)))
+                continue;
+            const Recorded& recorded = recordings[rpc.source.index()];
+            const Source& source = trace.source(rpc.source);
+            const Time until = rpc.end.valueOr(episodes.connection(rpc.connection).end.valueOr(source.end));
+            // A reply would show as such, or for a task that is still running, as its end.
+            const Time since =
+                !isCall ? recorded.since(Action::Post, Side::Server, WrKind::Send)
+                        : recorded.since(Action::Replied).valueOr(rpc.end ? Time() : recorded.since(Action::TaskEnded));
+            const bool wouldShow = (since && since <= until) || rpc.status == -ETIMEDOUT;
+            const bool isOverdue =
+                outcome == RpcOutcome::Failed || (until - std::max(sent, since) > replyPatience && !source.countsTicks);
+            if (wouldShow && isOverdue && !recorded.lostBetween(sent, until))
+                groups[{rpc.source, rpc.connection}].add(key, until - sent);
+        }
+    }
+    for (auto& [connection, group] : groups)
+        raiseUnanswered(diagnosis, episodes, group);
+}
+
+void findNotRespondingNotices(Diagnosis& diagnosis, Episodes& episodes) {
+    const Case& trace = diagnosis.trace();
+    for (Episode* episode : episodes.unraised({SymptomKind::NotResponding})) {
+        const Symptom& cause = episode->cause;
+        const std::string what = fmt::format("the NFS server {} did not answer in time", trace.text(cause.subject));
+        Draft& draft = episodes.raise(*episode, "rpc-unanswered");
+        draft.title = capitalized(what);
+        draft.headline = headlineOf(trace, cause.at, what, episode->count);
+        draft.aftermath = episode->recovery
+                              ? fmt::format("It answered again {}.", roughlyWhen(trace, episode->recovery->at))
+                              : "The log does not say why.";
+        draft.explanation =
+            draft.title +
+            ". NFS prints this whatever the cause and the transport, and no RDMA error is logged near it.";
+        draft.advice = "Read the server's log at that moment. To see whether the call left and where it stalled, "
+                       "record both hosts.";
+        draft.tell(StoryPart::Cause, cause.at, symptomInWords(trace, cause), cause.row);
+    }
+}
+
+} // namespace rdmascope

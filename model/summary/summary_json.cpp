@@ -1,0 +1,169 @@
+#include "model/findings/checks.h"
+#include "model/findings/event_loss.h"
+#include "model/findings/verdict.h"
+#include "model/summary/summary.h"
+#include "model/summary/summary_tables.h"
+
+#include <nlohmann/json.hpp>
+
+namespace rdmascope {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// What the trace does not tell is null. Times are on the first source's clock.
+class JsonMaker {
+public:
+    explicit JsonMaker(const Case& trace) : trace_(trace), figures_(rankedFigures(trace)) {}
+
+    Json make() const {
+        const Verdict verdict = verdictOf(trace_);
+        return {{"verdict", verdict.text},
+                {"severity", label(verdict.severity)},
+                {"errors", verdict.errors},
+                {"warnings", verdict.warnings},
+                {"not_checked", verdict.unchecked},
+                {"findings", everyRow(&JsonMaker::finding)},
+                {"checks", each(checksOf(trace_), &JsonMaker::check)},
+                {"cqs", each(figures_.cqs, &JsonMaker::cq)},
+                {"procedures", each(figures_.procedures, &JsonMaker::procedure)},
+                {"work_requests", each(figures_.workRequests, &JsonMaker::requestCount)},
+                {"mr_uses", each(figures_.mrUses, &JsonMaker::mrCount)},
+                {"sources", everyRow(&JsonMaker::source)}};
+    }
+
+private:
+    template <class Item> Json each(const std::vector<Item>& items, Json (JsonMaker::*one)(const Item&) const) const {
+        Json list = Json::array();
+        for (const Item& item : items)
+            list.push_back((this->*one)(item));
+        return list;
+    }
+
+    template <class Row> Json everyRow(Json (JsonMaker::*one)(Key<Row>) const) const {
+        Json list = Json::array();
+        for (std::int64_t key = 1; key <= trace_.count<Row>(); ++key)
+            list.push_back((this->*one)(Key<Row>(key)));
+        return list;
+    }
+
+    static Json of(Number number) { return number ? Json(*number) : Json(); }
+    static Json of(std::string_view text) { return text.empty() ? Json() : Json(text); }
+    template <class Row> static Json of(Key<Row> key) { return key ? Json(*key) : Json(); }
+    Json text(Text text) const { return of(trace_.text(text)); }
+    Json time(Key<Source> source, Time time) const { return of(Number(trace_.shown(source, time).ns())); }
+
+    static Json of(const Percentiles& values) {
+        return {{"measured", values.measured}, {"min_ns", of(values.min)}, {"median_ns", of(values.median)},
+                {"p90_ns", of(values.p90)},    {"p99_ns", of(values.p99)}, {"max_ns", of(values.max)}};
+    }
+
+    Json finding(Key<Finding> key) const {
+        const Finding row = trace_.row(key);
+        return {{"finding", *key},
+                {"rule", text(row.rule)},
+                {"severity", label(row.severity)},
+                {"source", of(row.source)},
+                {"ts_ns", time(row.source, row.time)},
+                {"event", of(row.event)},
+                {"line", of(trace_.get(row.event, &EventRow::line))},
+                {"count", row.count},
+                {"connection", of(row.connection)},
+                {"affected_rpcs", row.affectedRpcs},
+                {"title", text(row.title)},
+                {"explanation", text(row.explanation)},
+                {"advice", text(row.advice)},
+                {"story", each(storyOf(trace_, key), &JsonMaker::storyLine)}};
+    }
+
+    Json storyLine(const StoryLine& row) const {
+        return {{"part", label(row.part)},  {"source", of(row.source)}, {"ts_ns", time(row.source, row.time)},
+                {"line", of(row.line)},     {"text", text(row.text)},   {"view_name", text(row.view)},
+                {"row_key", of(row.rowKey)}};
+    }
+
+    Json check(const Check& check) const {
+        constexpr std::string_view results[] = {"passed", "failed", "not_checked"};
+        Json counts = Json::object();
+        for (const CheckCount& term : check.counts)
+            counts[std::string(term.outcome.empty() ? term.table->name : term.outcome)] = term.count;
+        return {{"check", check.id},
+                {"name", check.name},
+                {"result", results[static_cast<std::size_t>(check.result)]},
+                {"total", of(check.total)},
+                {"counts", counts},
+                {"note", of(check.note)}};
+    }
+
+    Json cq(const CqFigures& row) const {
+        const Cq queue = trace_.row(row.cq);
+        const std::optional<double> rate = completionsPerSecond(trace_, row);
+        return {{"cq", of(row.cq)},
+                {"source", of(row.source)},
+                {"kernel_id", of(queue.kernelId)},
+                {"qpn", of(queue.qpn)},
+                {"side", of(label(queue.side))},
+                {"role", of(label(queue.role))},
+                {"posts", row.posts},
+                {"completions", row.completions},
+                {"per_second", rate ? Json(*rate) : Json()},
+                {"errors", row.errors},
+                {"flushed", row.flushed},
+                {"send_latency", of(sendLatencyOf(figures_, row.cq))},
+                {"poll_delay", of(row.wakeUp)}};
+    }
+
+    Json procedure(const ProcedureFigures& row) const {
+        return {{"source", of(row.source)},   {"side", of(label(row.side))},      {"program", text(row.program)},
+                {"version", of(row.version)}, {"procedure", text(row.procedure)}, {"count", row.count},
+                {"errors", row.errors},       {"bytes", of(row.bytes)},           {"duration", of(row.duration)}};
+    }
+
+    Json requestCount(const WrCount& row) const {
+        return {{"source", of(row.source)},
+                {"side", of(label(row.side))},
+                {"kind", label(row.kind)},
+                {"outcome", label(row.outcome)},
+                {"count", row.count}};
+    }
+
+    Json mrCount(const MrCount& row) const {
+        return {{"source", of(row.source)},
+                {"outcome", label(row.outcome)},
+                {"invalidation", of(label(row.invalidation))},
+                {"count", row.count}};
+    }
+
+    Json source(Key<Source> key) const {
+        const Source& row = trace_.source(key);
+        const EventLoss lost = eventLossOf(trace_, key);
+        return {{"source", *key},
+                {"path", text(row.path)},
+                {"format", text(row.format)},
+                {"hostname", text(row.hostname)},
+                {"kernel", text(row.kernel)},
+                {"clock", text(row.clock)},
+                {"start_ns", time(key, row.start)},
+                {"end_ns", time(key, row.end)},
+                {"events", row.events},
+                {"skipped_lines", row.skippedLines},
+                {"gaps", lost.gaps},
+                {"lost_events", lost.counted},
+                {"alignment", label(row.alignment)},
+                {"offset_ns", of(row.offset)},
+                {"offset_error_ns", of(row.offsetError)},
+                {"drift_ppb", of(row.driftPpb)}};
+    }
+
+    const Case& trace_;
+    Figures figures_;
+};
+
+} // namespace
+
+std::string summaryJson(const Case& trace) {
+    // All in ASCII, so that no text from a trace can steer the terminal.
+    return JsonMaker(trace).make().dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
+}
+
+} // namespace rdmascope

@@ -1,0 +1,138 @@
+#include "model/summary/summary_tables.h"
+
+#include "model/details/words.h"
+#include "model/events/format.h"
+#include "model/events/text_clocks.h"
+#include "model/findings/event_loss.h"
+#include "model/findings/repeated_forms.h"
+#include "model/query/source_name.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+std::string durationCell(Number nanoseconds) {
+    return nanoseconds ? formatDuration(nanoseconds) : "";
+}
+
+/// Rows begin with their source's name. That column is dropped if they all have the same.
+WordedTable withoutLoneSource(WordedTable table) {
+    const auto isOther = [&](const std::vector<std::string>& row) { return row.front() != table.rows.front().front(); };
+    if (std::ranges::any_of(table.rows, isOther))
+        return table;
+    table.headings.erase(table.headings.begin());
+    for (std::vector<std::string>& row : table.rows)
+        row.erase(row.begin());
+    return table;
+}
+
+std::string clockInWords(const Source& source) {
+    if (source.alignment == Alignment::Reference)
+        return {};
+    if (source.alignment == Alignment::Unaligned || !source.offset)
+        return "not aligned";
+    if (source.offset == 0)
+        return "on the same clock";
+    return fmt::format(
+        "clock {:.1f} ms {}{}, {}", std::abs(static_cast<double>(*source.offset)) / 1e6,
+        source.offset < 0 ? "ahead" : "behind",
+        source.offsetError > 0 ? fmt::format(" (±{:.1f})", static_cast<double>(*source.offsetError) / 1e6) : "",
+        alignmentInWords(source.alignment));
+}
+
+} // namespace
+
+Figures rankedFigures(const Case& trace, const ScanOptions& options) {
+    Figures figures = figuresOf(trace, options);
+    const auto isRepeat = [&](const auto& row) { return isRepeated(trace, row.source); };
+    std::erase_if(figures.cqs, isRepeat);
+    std::erase_if(figures.procedures, isRepeat);
+    std::erase_if(figures.workRequests, isRepeat);
+    std::erase_if(figures.mrUses, isRepeat);
+    std::ranges::stable_sort(figures.cqs, std::greater(), &CqFigures::completions);
+    std::ranges::stable_sort(figures.procedures, std::greater(), &ProcedureFigures::count);
+    return figures;
+}
+
+Percentiles sendLatencyOf(const Figures& figures, Key<Cq> cq) {
+    const auto sends = std::ranges::lower_bound(figures.kinds, cq, {}, &KindFigures::cq);
+    return sends != figures.kinds.end() && sends->cq == cq && sends->kind == WrKind::Send ? sends->latency
+                                                                                          : Percentiles();
+}
+
+std::optional<double> completionsPerSecond(const Case& trace, const CqFigures& cq) {
+    if (cq.activeTime <= 0 || trace.source(cq.source).countsTicks)
+        return {};
+    return static_cast<double>(cq.completions) * 1e9 / static_cast<double>(*cq.activeTime);
+}
+
+WordedTable cqTable(const Case& trace, const Figures& figures) {
+    WordedTable table{"Completion queues",
+                      {"source", "CQ", "side", "role", "completions", "per s", "errors", "Send median", "p99", "max"}};
+    for (const CqFigures& row : figures.cqs) {
+        const Cq cq = trace.row(row.cq);
+        const Percentiles sends = sendLatencyOf(figures, row.cq);
+        const std::optional<double> rate = completionsPerSecond(trace, row);
+        table.rows.push_back({sourceName(trace, row.source),
+                              cq.kernelId ? std::to_string(*cq.kernelId)
+                              : cq.qpn    ? fmt::format("QP {:#x}", *cq.qpn)
+                                          : "",
+                              std::string(label(cq.side)), std::string(label(cq.role)), formatCount(row.completions),
+                              rate ? fmt::format("{:.{}f}", *rate, *rate < 10 ? 1 : 0) : "", formatCount(row.errors),
+                              durationCell(sends.median), durationCell(sends.p99), durationCell(sends.max)});
+    }
+    return withoutLoneSource(std::move(table));
+}
+
+WordedTable procedureTable(const Case& trace, const Figures& figures) {
+    WordedTable table{"Procedures", {"source", "side", "procedure", "count", "errors", "median", "p99", "max"}};
+    for (const ProcedureFigures& row : figures.procedures) {
+        const std::string program = row.program ? fmt::format("{}{} ", trace.text(row.program),
+                                                              row.version ? fmt::format(" v{}", *row.version) : "")
+                                                : "";
+        table.rows.push_back({sourceName(trace, row.source), std::string(label(row.side)),
+                              program + std::string(row.procedure ? trace.text(row.procedure) : notRecorded),
+                              formatCount(row.count), formatCount(row.errors), durationCell(row.duration.median),
+                              durationCell(row.duration.p99), durationCell(row.duration.max)});
+    }
+    return withoutLoneSource(std::move(table));
+}
+
+WordedTable mrTable(const Case& trace, const Figures& figures) {
+    WordedTable table{"MR uses", {"source", "outcome", "invalidation", "count"}};
+    for (const MrCount& row : figures.mrUses)
+        table.rows.push_back(
+            {sourceName(trace, row.source), std::string(outcomeInWords(row.outcome)),
+             std::string(row.invalidation == Invalidation::Unknown ? notRecorded : label(row.invalidation)),
+             formatCount(row.count)});
+    return withoutLoneSource(std::move(table));
+}
+
+std::string sourceInWords(const Case& trace, Key<Source> key) {
+    const Source& source = trace.source(key);
+    const EventLoss lost = eventLossOf(trace, key);
+    std::vector<std::string> parts{std::string(trace.text(source.format))};
+    if (source.hostname)
+        parts.push_back(fmt::format("host {}", trace.text(source.hostname)));
+    if (source.kernel)
+        parts.push_back(fmt::format("kernel {}", trace.text(source.kernel)));
+    parts.push_back(formatCount(source.events, source.isLog() ? "line" : "event"));
+    if (source.start && trace.text(source.clock) != clocks::wall)
+        parts.back() += fmt::format(" from {} to {}", formatTime(trace.shown(key, source.start)),
+                                    formatTime(trace.shown(key, source.end)));
+    if (lost.gaps > 0)
+        parts.push_back("lost " + lost.inWords());
+    else if (!source.isLog())
+        parts.emplace_back("none lost");
+    if (source.skippedLines > 0)
+        parts.push_back(formatCount(source.skippedLines, "line") + " not understood");
+    parts.push_back(isRepeated(trace, key) ? "another form of an earlier source, not counted again"
+                                           : clockInWords(source));
+    std::erase(parts, "");
+    return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+} // namespace rdmascope

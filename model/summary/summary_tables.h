@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/figures/figures.h"
+
+namespace rdmascope {
+
+/// A table in words. An empty cell is a figure that was not recorded or does not apply.
+struct WordedTable {
+    std::string title;
+    std::vector<std::string> headings;
+    std::vector<std::vector<std::string>> rows;
+};
+
+/// Without the rows of a source that only repeats another. CQs and procedures are sorted, busiest first.
+Figures rankedFigures(const Case& trace, const ScanOptions& options = {});
+/// The latency of a CQ's Sends.
+Percentiles sendLatencyOf(const Figures& figures, Key<Cq> cq);
+/// Unknown if the CQ's life has no length in seconds.
+std::optional<double> completionsPerSecond(const Case& trace, const CqFigures& cq);
+
+WordedTable cqTable(const Case& trace, const Figures& figures);
+WordedTable procedureTable(const Case& trace, const Figures& figures);
+WordedTable mrTable(const Case& trace, const Figures& figures);
+/// Its format, host, span, events, losses and clock, in one line without its name.
+std::string sourceInWords(const Case& trace, Key<Source> source);
+
+} // namespace rdmascope

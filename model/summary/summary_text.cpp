@@ -1,0 +1,159 @@
+#include "model/events/format.h"
+#include "model/events/text_table.h"
+#include "model/findings/checks.h"
+#include "model/findings/verdict.h"
+#include "model/query/source_name.h"
+#include "model/summary/summary.h"
+#include "model/summary/summary_tables.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rdmascope {
+namespace {
+
+constexpr std::int64_t mostFindingsInFull = 10;
+constexpr std::int64_t mostFindingsListed = 40;
+constexpr std::size_t mostRows = 24;
+
+class Page {
+public:
+    explicit Page(std::size_t width) : width_(width) {}
+
+    /// The text is wrapped, and its further lines stand under its first.
+    void write(std::string_view lead, std::string_view text) {
+        const std::string safe = printable(text);
+        std::string line(lead);
+        bool isEmpty = true;
+        for (std::size_t start = 0; start < safe.size();) {
+            const std::size_t end = wordEnd(safe, start);
+            const std::string_view word = std::string_view(safe).substr(start, end - start);
+            if (!isEmpty && line.size() + 1 + word.size() > width_) {
+                text_ += line + '\n';
+                line.assign(lead.size(), ' ');
+                isEmpty = true;
+            }
+            line.append(std::exchange(isEmpty, false) ? "" : " ").append(word);
+            start = end + 1;
+        }
+        text_ += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+    }
+
+    void heading(std::string_view title) { text_.append("\n").append(title).append("\n"); }
+    void skipLine() { text_ += '\n'; }
+
+    void table(const WordedTable& worded) {
+        if (worded.rows.empty())
+            return;
+        heading(worded.title);
+        TextTable table(worded.headings);
+        for (std::size_t row = 0; row < std::min(worded.rows.size(), mostRows); ++row)
+            table.add(worded.rows[row]);
+        bool beginsLine = true;
+        for (const char c : table.take())
+            text_.append(std::exchange(beginsLine, c == '\n') ? "  " : "") += c;
+        if (worded.rows.size() > mostRows)
+            write("  ", formatCount(static_cast<std::int64_t>(worded.rows.size() - mostRows)) + " more are in --json.");
+    }
+
+    std::string take() { return std::move(text_); }
+
+private:
+    /// A unit stays with its number.
+    static std::size_t wordEnd(std::string_view text, std::size_t start) {
+        const std::size_t end = std::min(text.find(' ', start), text.size());
+        if (end == start || end == text.size() || text[end - 1] < '0' || text[end - 1] > '9')
+            return end;
+        const std::string_view next = text.substr(end + 1, text.find_first_of(" .,;", end + 1) - end - 1);
+        const bool isUnit = next == "s" || next == "ms" || next == "µs" || next == "ns";
+        return isUnit ? std::min(text.find(' ', end + 1), text.size()) : end;
+    }
+
+    std::size_t width_;
+    std::string text_;
+};
+
+void writeFinding(Page& page, const Case& trace, Key<Finding> key) {
+    const Finding finding = trace.row(key);
+    const std::string number = fmt::format("{:>3}. ", *key);
+    const std::string indent(number.size(), ' ');
+    page.write(number,
+               fmt::format("{} [{}] {}", label(finding.severity), trace.text(finding.rule), trace.text(finding.title)));
+    if (*key > mostFindingsInFull)
+        return;
+    page.write(indent, trace.text(finding.explanation));
+    const std::vector<StoryLine> story = storyOf(trace, key);
+    std::size_t timeWidth = 0;
+    for (const StoryLine& line : story)
+        timeWidth = std::max(timeWidth, line.when(trace).size());
+    for (const StoryLine& line : story) {
+        const std::string_view part = line.part == StoryPart::Consequence ? "effect" : label(line.part);
+        page.write(fmt::format("{}  {:>{}}  {:<8}  ", indent, line.when(trace), timeWidth, part),
+                   trace.text(line.text));
+    }
+    if (finding.advice)
+        page.write(indent + "Check next: ", trace.text(finding.advice));
+    if (*key < trace.count<Finding>())
+        page.skipLine();
+}
+
+void writeChecks(Page& page, const std::vector<Check>& checks) {
+    std::size_t nameWidth = 0;
+    std::size_t resultWidth = 0;
+    for (const Check& check : checks) {
+        nameWidth = std::max(nameWidth, check.name.size());
+        resultWidth = std::max(resultWidth, resultInWords(check.result).size());
+    }
+    for (const Check& check : checks) {
+        const std::string sum = check.sum();
+        page.write(fmt::format("  {:<{}}  {:<{}}  ", check.name, nameWidth, resultInWords(check.result), resultWidth),
+                   sum + (sum.empty() || check.note.empty() ? "" : ". ") + check.note);
+    }
+}
+
+} // namespace
+
+std::string summaryText(const Case& trace, std::size_t width) {
+    Page page(width);
+    const Verdict verdict = verdictOf(trace);
+    page.write("", verdict.text);
+
+    const std::int64_t findings = trace.count<Finding>();
+    if (verdict.errors + verdict.warnings > 0)
+        page.heading(fmt::format("Findings: {}, {}", formatCount(verdict.errors, "error"),
+                                 formatCount(verdict.warnings, "warning")));
+    else if (findings > 0)
+        page.heading("Findings");
+    for (std::int64_t key = 1; key <= std::min(findings, mostFindingsListed); ++key)
+        writeFinding(page, trace, Key<Finding>(key));
+    if (findings > mostFindingsInFull)
+        page.write("  ", fmt::format("All {} findings are in --json, each in full.", formatCount(findings)));
+
+    const std::vector<Check> checks = checksOf(trace);
+    if (!checks.empty())
+        page.heading("Checks");
+    writeChecks(page, checks);
+    // The verdict's list begins with the checks that were just shown.
+    const auto shown = static_cast<std::size_t>(std::ranges::count(checks, CheckResult::NotChecked, &Check::result));
+    if (verdict.unchecked.size() > shown)
+        page.heading("Not checked");
+    for (const std::string& sentence : std::span(verdict.unchecked).subspan(shown))
+        page.write("  ", sentence);
+
+    const Figures figures = rankedFigures(trace);
+    page.table(cqTable(trace, figures));
+    page.table(procedureTable(trace, figures));
+    page.table(mrTable(trace, figures));
+    page.heading("Sources");
+    for (Key<Source> key(1); *key <= trace.count<Source>(); key = Key<Source>(*key + 1)) {
+        const std::string_view file = fileName(trace, key);
+        const std::string name = sourceName(trace, key);
+        page.write("  ", trace.count<Source>() > 1 && !file.starts_with(name) ? fmt::format("{} ({})", file, name)
+                                                                              : std::string(file));
+        page.write("    ", sourceInWords(trace, key));
+    }
+    return page.take();
+}
+
+} // namespace rdmascope
