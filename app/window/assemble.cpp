@@ -5,6 +5,7 @@
 #include "views/capture/capture_controller.h"
 #include "views/events/events_view.h"
 #include "views/help/manual.h"
+#include "views/hfi1/hfi1_view.h"
 #include "views/sql/sql_view.h"
 #include "views/timeline/strip.h"
 #include "views/timeline/timeline_view.h"
@@ -16,6 +17,7 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     Workspace& workspace = window->workspace();
     // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
     window->addView(new TimelineView(workspace));
+    window->addView(new Hfi1View(workspace));
     window->addView(new EventsView(workspace));
     window->addView(new SqlView(workspace));
     window->setStrip(new Strip(workspace));

@@ -69,7 +69,7 @@ private:
 
     void sayRecovery(std::string_view how) {
         if (fault_.recovered) {
-            const std::string took = formatDuration(elapsed(fault_.time, fault_.recovered));
+            const std::string took = formatDuration(timeLost(fault_));
             say("It recovered at {}, after {}.", at(fault_.recovered), took);
             line(fault_.recovered, fault_.recoveryEvent, fmt::format("Recovered after {}: {}", took, how));
         } else if (request_.state == TidState::Failed) {
@@ -245,6 +245,10 @@ std::string_view faultName(TidFaultKind kind) {
                                                  "no TID entries", "out of order", "retries used up", "timeout",
                                                  "damaged packet", "TID not used"};
     return names[static_cast<std::size_t>(kind)];
+}
+
+Number timeLost(const TidFault& fault) {
+    return elapsed(fault.quietSince.valueOr(fault.time), fault.recovered);
 }
 
 bool isFatal(TidFaultKind kind) {

@@ -22,6 +22,8 @@ struct FaultWords {
 
 FaultWords faultInWords(const Case& trace, const TidFault& fault);
 std::string_view faultName(TidFaultKind kind);
+/// From the fault, or from the start of the stall that led to it, to its recovery.
+Number timeLost(const TidFault& fault);
 /// Whether it ended its QP.
 bool isFatal(TidFaultKind kind);
 

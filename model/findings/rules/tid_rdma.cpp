@@ -81,7 +81,7 @@ private:
         draft.advice = std::move(words.advice);
         draft.headline = draft.title + (fault.time ? " at " + formatTime(diagnosis_.shown(draft.at)) : "") + '.';
         if (fault.recovered)
-            draft.aftermath = "It recovered after " + formatDuration(elapsed(fault.time, fault.recovered)) + '.';
+            draft.aftermath = "It recovered after " + formatDuration(timeLost(fault)) + '.';
         for (FaultLine& line : words.story) {
             const StoryPart part = draft.story.empty()                 ? StoryPart::Cause
                                    : line.event == fault.recoveryEvent ? StoryPart::Recovery
