@@ -81,8 +81,7 @@ private:
 
     void sayFlagged() {
         if (fault_.flagged > 1)
-            say("The adapter flagged {} packets in all, as it does with every packet after a gap.",
-                formatCount(*fault_.flagged));
+            say("The adapter flagged {} packets after the gap.", formatCount(*fault_.flagged));
     }
 
     void tellReadError() {

@@ -64,6 +64,8 @@ public:
         plotLayout()->setRowStretchFactor(0, 0.001);
         plotLayout()->setRowSpacing(0);
         legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+        legend->setWrap(5);
+        legend->setRowSpacing(0);
         legend->setIconSize(12, 12);
         legend->setIconTextPadding(2);
         legend->setColumnSpacing(4);
@@ -100,7 +102,8 @@ public:
             drawCursor();
         } else {
             auto* note = new QCPItemText(this);
-            note->position->setType(QCPItemPosition::ptAxisRectRatio);
+            note->setClipToAxisRect(false);
+            note->position->setType(QCPItemPosition::ptViewportRatio);
             note->position->setCoords(0.5, 0.5);
             note->setText("No flow event gives a PSN to draw");
             note->setColor(theme().mutedText());
@@ -186,6 +189,7 @@ private:
             const QColor color = theme().color(look.hue);
             QCPGraph* graph = addGraph();
             graph->setName(look.name);
+            graph->addToLegend();
             graph->setData(times, heights, true);
             graph->setPen(QPen(color, 1.2));
             graph->setLineStyle(look.mark == Mark::Expected ? QCPGraph::lsStepLeft : QCPGraph::lsNone);

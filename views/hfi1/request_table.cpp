@@ -128,7 +128,7 @@ std::vector<ColumnInfo> tidFlowColumns() {
             {"Packets", Info::Numeric},
             {"Sent", Info::Numeric, "Packets sent, repeats included"},
             {"Flagged", Info::Numeric, "Packets that the adapter handed to the driver to check"},
-            {"State", Info::Stretch}};
+            {"State"}};
 }
 
 TableQuery tidFlowQuery(std::shared_ptr<const TidHistory> history, Time moment) {

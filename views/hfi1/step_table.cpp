@@ -159,16 +159,17 @@ private:
 
 std::vector<ColumnInfo> tidStepColumns() {
     using Info = ColumnInfo;
-    std::vector<Info> columns{{"Time", Info::Monospace},
-                              {"Event"},
-                              {"Seg", Info::Numeric, "The segment's number in its request"},
-                              {"Expected", Info::Monospace, "While the adapter checks PSNs, the trace does not tell"},
-                              {"Arrived", Info::Monospace},
-                              {"Checking", 0, "Who checks the order of packets, at the end that receives them"},
-                              {"Driver state", 0, "The request's state in the driver"},
-                              {"s_flags", Info::Optional},
-                              {"ps_flags", Info::Optional},
-                              {"What changed", Info::Stretch | Info::Outline}};
+    std::vector<Info> columns{
+        {"Time", Info::Monospace},
+        {"Event"},
+        {"Seg", Info::Numeric, "The segment's number in its request"},
+        {"Expected PSN", Info::Monospace, "While the adapter checks PSNs, the trace does not tell"},
+        {"Arrived PSN", Info::Monospace},
+        {"Checking", 0, "Who checks the order of packets, at the end that receives them"},
+        {"Driver state", 0, "The request's state in the driver"},
+        {"s_flags", Info::Optional},
+        {"ps_flags", Info::Optional},
+        {"What changed", Info::Stretch | Info::Outline}};
     for (Info& column : columns)
         column.flags |= Info::Unsorted;
     return columns;
