@@ -104,19 +104,21 @@ private:
     }
 
     bool expression(int depth, bool followsColon = false) {
-        std::optional<bool> dividendVaries;
+        bool isDivisor = false;
+        bool dividendVaries = false;
         do {
             const std::string_view start = rest_;
             const int fieldsBefore = fieldsUsed_;
             if (!operand(++depth))
                 return false;
             const std::string_view term = start.substr(0, start.size() - rest_.size());
-            if (dividendVaries && (inConstant_ || !(*dividendVaries || isSafeDivisor(term))))
+            if (isDivisor && (inConstant_ || !(dividendVaries || isSafeDivisor(term))))
                 return false;
             // The library follows a null pointer in `a ? b : c[0]`.
             if (std::exchange(followsColon, false) && term.ends_with(']'))
                 return false;
-            dividendVaries = nextDivides() ? std::optional(fieldsUsed_ > fieldsBefore) : std::nullopt;
+            isDivisor = nextDivides();
+            dividendVaries = fieldsUsed_ > fieldsBefore;
         } while (binaryOperator());
         return !take("?") || (expression(depth) && take(":") && expression(depth, true));
     }
