@@ -1,7 +1,10 @@
 #include "model/details/details.h"
 
+#include "model/details/describers.h"
 #include "model/events/format.h"
-#include "model/store/event_reader.h"
+#include "model/findings/rows.h"
+#include "model/hfi1/tid_details.h"
+#include "model/query/progress.h"
 
 #include <fmt/format.h>
 
@@ -41,28 +44,27 @@ Details describeColumns(const Case& trace, ObjectRef object) {
     return details;
 }
 
-Details describeEvent(const Case& trace, Key<EventRow> event) {
-    Details details = describeColumns(trace, event);
-    details.title = trace.text(trace.eventType(trace.get(event, &EventRow::type)).name);
-    details.traceLines.push_back({"", printable(EventReader(trace).line(event)), event});
-    return details;
+template <class Row> bool tryAs(Sheet& sheet, ObjectRef object, void (*describer)(Sheet&, Key<Row>)) {
+    if (const Key<Row> key = object.as<Row>())
+        describer(sheet, key);
+    return bool(object.as<Row>());
 }
 
 } // namespace
 
-Details describe(const Case& trace, ObjectRef object, TimeRange, Progress&) {
-    if (const auto event = object.as<EventRow>())
-        return describeEvent(trace, event);
-    return describeColumns(trace, object);
-}
-
-std::vector<ObjectRef> relatives(const Case& trace, ObjectRef object, Progress&) {
-    std::vector<ObjectRef> found;
-    for (const Column& column : object.table->columns)
-        if (column.type.target && column.cell != object.table->sourceCell)
-            found.emplace_back(column.type.target(), trace.cell(*object.table, object.key, *column.cell));
-    std::erase_if(found, [&](ObjectRef other) { return !trace.has(other); });
-    return found;
+Details describe(const Case& trace, ObjectRef object, TimeRange range, Progress& progress) {
+    if (!trace.has(object))
+        return {};
+    Sheet sheet(trace, object, {range, progress.stopToken()});
+    const auto tryEach = [&](auto... describers) { return (tryAs(sheet, object, describers) || ...); };
+    if (auto tid = describeTid(trace, object))
+        sheet.details() = std::move(*tid);
+    else if (!tryEach(describeEvent, describeStatusRow, describeIncident, describeLogIncident, describeSource,
+                      describeGap, describeCq, describePoll, describeRequest, describeMr, describeMrUse, describeRpc,
+                      describeAttempt, describeProcedure, describeConnection, describeStep, describeFinding))
+        return describeColumns(trace, object);
+    relateFindings(sheet, object);
+    return std::move(sheet.details());
 }
 
 } // namespace rdmascope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/rpcrdma/rows.h"
+#include "model/store/case.h"
+
+namespace rdmascope {
+
+/// What an event is part of: its work request, MR use, RPC, CQ and connection, as far as it has them.
+std::vector<ObjectRef> ownersOf(const Case& trace, Key<EventRow> event);
+
+/// The connection that an object is, or belongs to.
+Key<Connection> connectionOf(const Case& trace, ObjectRef object);
+
+} // namespace rdmascope

@@ -1,0 +1,139 @@
+#include "model/listings/levels.h"
+
+#include "model/listings/matching_rows.h"
+
+namespace rdmascope {
+namespace {
+
+/// On the shown clock.
+TimeRange lifeOf(const Case& trace, const Connection& connection) {
+    const Source& source = trace.source(connection.source);
+    return {trace.shown(connection.source, connection.start.valueOr(source.start)),
+            trace.shown(connection.source, std::max(connection.end.valueOr(source.end), connection.until))};
+}
+
+/// A server's row holds what the client asked for, so the grant is read from the client's end.
+std::vector<Number> grantLevel(const Case& trace, Key<Connection> key, TimeRange range, int columns) {
+    const Key<Connection> caller = trace.get(key, &Connection::side) == Side::Server ? trace.get(key, &Connection::peer) : key;
+    const std::vector<Key<CreditGrant>> grants = caller ? trace.find(&CreditGrant::connection, caller) : std::vector<Key<CreditGrant>>();
+    if (grants.empty())
+        return {};
+    const Connection connection = trace.row(caller);
+    LevelSweep sweep;
+    Time since = connection.established;
+    Number credits = since ? 1 : Number();
+    const auto holdUntil = [&](Time time) {
+        if (credits)
+            sweep.add(trace.shown(connection.source, since), trace.shown(connection.source, time), *credits);
+        since = time;
+    };
+    for (const Key<CreditGrant> grant : grants) {
+        holdUntil(trace.get(grant, &CreditGrant::time));
+        credits = trace.get(grant, &CreditGrant::credits);
+    }
+    holdUntil(connection.end);
+    std::vector<Number> level = sweep.peaks(range, columns);
+    std::ranges::replace(level, Number(0), Number());
+    return level;
+}
+
+} // namespace
+
+void LevelSweep::add(Time from, Time until, std::int64_t weight) {
+    starts_.emplace_back(from, weight);
+    // Something too short to measure was still there for a moment.
+    if (until)
+        ends_.emplace_back(std::max(until, from + 1ns), weight);
+}
+
+std::vector<Number> LevelSweep::peaks(TimeRange range, int columns) {
+    if (starts_.empty() || !range.start || !range.end)
+        return {};
+    // They come nearly in order, which a merge sort profits from.
+    const auto byTime = [](const auto& one, const auto& other) { return one.first < other.first; };
+    for (auto* moments : {&starts_, &ends_})
+        if (!std::ranges::is_sorted(*moments, byTime))
+            std::ranges::stable_sort(*moments, byTime);
+
+    auto start = starts_.begin();
+    auto end = ends_.begin();
+    std::int64_t level = 0;
+    const auto peakUpTo = [&](Time last) {
+        std::int64_t peak = level;
+        for (; start != starts_.end() && start->first <= last; ++start) {
+            for (; end != ends_.end() && end->first <= start->first; ++end)
+                level -= end->second;
+            peak = std::max(peak, level += start->second);
+        }
+        for (; end != ends_.end() && end->first <= last; ++end)
+            level -= end->second;
+        return peak;
+    };
+    peakUpTo(range.start);
+    std::vector<Number> result;
+    const auto length = static_cast<long double>(range.length().count());
+    for (int column = 1; column <= columns; ++column)
+        result.emplace_back(peakUpTo(range.start + Duration(static_cast<std::int64_t>(length * column / columns))));
+    return result;
+}
+
+Levels mappedLevels(const Case& trace, const LevelQuery& query, const Progress& progress) {
+    LevelSweep uses;
+    LevelSweep bytes;
+    const auto add = [&](Key<MrUse>, const MrUse& use) {
+        const Time own = use.outcome == MrOutcome::MappedBeforeTrace ? trace.source(use.source).start : use.from;
+        if (!own)
+            return;
+        const Time from = trace.shown(use.source, own);
+        const Time until = trace.shown(use.source, use.until);
+        uses.add(from, until);
+        if (use.bytes)
+            bytes.add(from, until, *use.bytes);
+    };
+    scanMatching(trace, query.range, query.filter, progress, add, &MrUse::source, &MrUse::from, &MrUse::until,
+                 &MrUse::bytes, &MrUse::outcome);
+    const TimeRange range = closedBy(query.range, trace.extent());
+    return {range, {uses.peaks(range, query.columns), bytes.peaks(range, query.columns)}};
+}
+
+Levels creditLevels(const Case& trace, Key<Connection> key, const LevelQuery& query, const Progress& progress) {
+    const Connection connection = trace.row(key);
+    const TimeRange range = closedBy(query.range, lifeOf(trace, connection));
+    LevelSweep inFlight;
+    const auto add = [&](Time from, Time until) {
+        if (from)
+            inFlight.add(trace.shown(connection.source, from), trace.shown(connection.source, until.valueOr(connection.end)));
+    };
+    const auto addRpc = [&](Key<Rpc>, const Rpc& rpc) {
+        if (rpc.connection == key && !rpc.isBackchannel)
+            add(rpc.side == Side::Server ? rpc.start : rpc.send, rpc.reply.valueOr(rpc.until));
+    };
+    trace.scan({range, progress.stopToken()}, addRpc, &Rpc::connection, &Rpc::side, &Rpc::isBackchannel, &Rpc::start,
+               &Rpc::send, &Rpc::reply, &Rpc::until);
+    for (const Key<RpcAttempt> attempt : trace.find(&RpcAttempt::connection, key))
+        add(trace.get(attempt, &RpcAttempt::send), trace.get(attempt, &RpcAttempt::abandoned));
+    return {range, {inFlight.peaks(range, query.columns), grantLevel(trace, key, range, query.columns)}};
+}
+
+Levels receiveLevels(const Case& trace, Key<Connection> key, const LevelQuery& query, const Progress& progress) {
+    const Connection connection = trace.row(key);
+    const TimeRange range = closedBy(query.range, lifeOf(trace, connection));
+    LevelSweep posted;
+    bool hasPosts = false;
+    using Wr = WorkRequest;
+    const auto add = [&](Key<Wr>, const Wr& request) {
+        if (request.cq != connection.receiveCq || request.kind != WrKind::Receive)
+            return;
+        hasPosts = hasPosts || request.post;
+        // One whose post was not seen has been waiting since before the trace, unless that post was lost.
+        const bool wasWaiting = !request.post && request.outcome != WrOutcome::LostInGap && !connection.start;
+        if (request.post || wasWaiting)
+            posted.add(trace.shown(connection.source, request.post), trace.shown(connection.source, request.until));
+    };
+    // Those posted before the trace are dated by their completions, so rows after the range count too.
+    if (connection.receiveCq)
+        trace.scan({{range.start, connection.start ? range.end : Time()}, progress.stopToken()}, add, &Wr::cq, &Wr::kind, &Wr::post, &Wr::until, &Wr::outcome);
+    return {range, {hasPosts ? posted.peaks(range, query.columns) : std::vector<Number>()}};
+}
+
+} // namespace rdmascope
