@@ -3,9 +3,15 @@
 #include "app/live/recorder_service.h"
 #include "app/window/import_loader.h"
 #include "views/capture/capture_controller.h"
+#include "views/connections/connections_view.h"
 #include "views/events/events_view.h"
+#include "views/frame/details_pane.h"
 #include "views/help/manual.h"
 #include "views/hfi1/hfi1_view.h"
+#include "views/memory/memory_view.h"
+#include "views/overview/overview_view.h"
+#include "views/plots/histogram_view.h"
+#include "views/rpcs/rpcs_view.h"
 #include "views/sql/sql_view.h"
 #include "views/timeline/strip.h"
 #include "views/timeline/timeline_view.h"
@@ -16,13 +22,19 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     auto window = std::make_unique<MainWindow>(theme, settings, std::make_shared<ImportLoader>());
     Workspace& workspace = window->workspace();
     // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
+    window->addView(new OverviewView(workspace));
     window->addView(new TimelineView(workspace));
     window->addView(new Hfi1View(workspace));
+    window->addView(new MemoryView(workspace));
+    window->addView(new RpcsView(workspace));
+    window->addView(new ConnectionsView(workspace));
     window->addView(new EventsView(workspace));
     window->addView(new SqlView(workspace));
     window->setStrip(new Strip(workspace));
     new CaptureController(*window, recorder ? std::move(recorder) : makeRecorderService(RecorderSetup::installed()));
     addManualCommand(workspace, *window);
+    window->details().setHistogramFactory(
+        [&workspace](const LatencyHistogram& histogram) { return makeHistogramView(workspace, histogram); });
     return window;
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 /// The last attempt that had begun by then, or else the first.
 Attempt& attemptAt(std::vector<Attempt>& attempts, Time time) {
-    const auto found = std::find_if(attempts.rbegin(), attempts.rend(), [&](const Attempt& each) { return each.begun <= time; });
+    const auto found =
+        std::find_if(attempts.rbegin(), attempts.rend(), [&](const Attempt& each) { return each.begun <= time; });
     return found == attempts.rend() ? attempts.front() : *found;
 }
 
@@ -30,7 +31,8 @@ bool serverWasWatched(const Case& trace, const Rpc& rpc, const Attempt& attempt)
     if (!server)
         return false;
     const Time sent = trace.own(server, trace.shown(rpc.source, attempt.send));
-    return trace.source(server).start <= sent && !Recorded(trace, server).lostBetween(sent, trace.get(rpc.peer, &Rpc::from));
+    return trace.source(server).start <= sent &&
+           !Recorded(trace, server).lostBetween(sent, trace.get(rpc.peer, &Rpc::from));
 }
 
 std::string fateOf(const Case& trace, const Rpc& rpc, const Attempt& attempt) {
@@ -63,7 +65,8 @@ std::vector<Attempt> attemptsOf(const Case& trace, Key<Rpc> key) {
     if (rpc.transmissions > 1)
         for (const Key<RpcAttempt> row : trace.find(&RpcAttempt::rpc, key))
             add(row, trace.row(row));
-    add({}, {rpc.source, key, std::max(rpc.transmissions, Number(1)), rpc.connection, rpc.marshal, rpc.send, rpc.reply, rpc.sendRequest});
+    add({}, {rpc.source, key, std::max(rpc.transmissions, Number(1)), rpc.connection, rpc.marshal, rpc.send, rpc.reply,
+             rpc.sendRequest});
     if (rpc.side == Side::Client)
         attempts.back().served = rpc.peer;
     if (attempts.size() > 1 && rpc.peer && rpc.xid)

@@ -29,10 +29,13 @@ void relateUnsentRpcs(Sheet& sheet, const Connection& connection) {
     std::size_t listed = 0;
     for (const Key<Rpc> key : trace.find(&Rpc::transmissions, 0)) {
         const Rpc rpc = trace.row(key);
-        const bool overlaps = TimeRange{rpc.from, rpc.until}.overlaps(connection.from, connection.end.valueOr(connection.from));
+        const bool overlaps =
+            TimeRange{rpc.from, rpc.until}.overlaps(connection.from, connection.end.valueOr(connection.from));
         if (rpc.source == connection.source && rpc.transport != Transport::Other && overlaps && listed++ < mostListed)
-            sheet.fact("Never sent", procedureName(trace, rpc.program, rpc.version, rpc.procedure) +
-                                         (rpc.xid ? ", XID " + formatHex32(rpc.xid) : ""), {key});
+            sheet.fact("Never sent",
+                       procedureName(trace, rpc.program, rpc.version, rpc.procedure) +
+                           (rpc.xid ? ", XID " + formatHex32(rpc.xid) : ""),
+                       {key});
     }
 }
 
@@ -61,7 +64,8 @@ void describeConnection(Sheet& sheet, Key<Connection> key) {
     sheet.time("Ended", connection.end);
     sheet.duration("Lasted", elapsed(connection.established, connection.end));
     if (connection.rpcs > 0)
-        sheet.fact("RPCs", formatCount(connection.rpcs), {.view = "rpcs", .filter = fmt::format("connection:{}", *key)});
+        sheet.fact("RPCs", formatCount(connection.rpcs),
+                   {.view = "rpcs", .filter = fmt::format("connection:{}", *key)});
     if (connection.outstandingRpcs > 0)
         sheet.fact("Unanswered", formatCount(*connection.outstandingRpcs, "RPC") + " when it ended", {}, Tone::Warning);
     if (connection.flushes > 0)

@@ -18,7 +18,8 @@ std::optional<StatusInfo> rejectionOf(Number code) {
 }
 
 std::string_view cmEventName(const ConnectionStep& step) {
-    return step.kind == StepKind::CmEvent && step.code ? describeStatus(StatusKind::CmEvent, *step.code).shortName() : "";
+    return step.kind == StepKind::CmEvent && step.code ? describeStatus(StatusKind::CmEvent, *step.code).shortName()
+                                                       : "";
 }
 
 std::string cmEventInWords(const ConnectionStep& step) {
@@ -75,21 +76,10 @@ std::optional<StatusInfo> causeOf(const Connection& connection) {
 }
 
 std::string endInWords(const Connection& connection) {
-    static constexpr std::string_view words[] = {"still open",
-                                                 "closed by this side",
-                                                 "closed by the peer",
-                                                 "a request failed",
-                                                 "QP error",
-                                                 "device removed",
-                                                 "a post failed",
-                                                 "an RPC timed out",
-                                                 "disconnect injected",
-                                                 "rejected",
-                                                 "peer unreachable",
-                                                 "address not resolved",
-                                                 "no route",
-                                                 "could not connect",
-                                                 "reason not recorded"};
+    static constexpr std::string_view words[] = {
+        "still open",       "closed by this side",  "closed by the peer", "a request failed",    "QP error",
+        "device removed",   "a post failed",        "an RPC timed out",   "disconnect injected", "rejected",
+        "peer unreachable", "address not resolved", "no route",           "could not connect",   "reason not recorded"};
     if (connection.endReason == EndReason::Open && connection.start && !connection.established && connection.rpcs == 0)
         return "still connecting";
     const std::string_view reason = words[static_cast<std::size_t>(connection.endReason)];
@@ -119,10 +109,12 @@ std::optional<StatusInfo> statusOf(const ConnectionStep& step) {
             return knownStatus(StatusKind::CmEvent, step.code);
         return cmEventName(step) == "REJECTED" ? rejectionOf(step.detail) : knownStatus(StatusKind::Errno, step.detail);
     case StepKind::CompletionError: return knownStatus(StatusKind::WcStatus, step.code);
-    case StepKind::Flushes: return knownStatus(StatusKind::WcStatus, *statusNamed(StatusKind::WcStatus, "WR_FLUSH_ERR"));
+    case StepKind::Flushes:
+        return knownStatus(StatusKind::WcStatus, *statusNamed(StatusKind::WcStatus, "WR_FLUSH_ERR"));
     case StepKind::QpEvent: return knownStatus(StatusKind::IbEvent, step.code);
     case StepKind::ConnectReturned:
-    case StepKind::PostFailed: return step.code.valueOr(0) != 0 ? knownStatus(StatusKind::Errno, step.code) : std::nullopt;
+    case StepKind::PostFailed:
+        return step.code.valueOr(0) != 0 ? knownStatus(StatusKind::Errno, step.code) : std::nullopt;
     default: return std::nullopt;
     }
 }
@@ -141,7 +133,7 @@ Tone toneOf(const ConnectionStep& step) {
     if (!status || (cmEventName(step) == "DISCONNECTED" && status->kind == StatusKind::CmEvent))
         return Tone::Plain;
     return step.kind == StepKind::ConnectReturned || cmEventName(step) == "DISCONNECTED" ? Tone::Warning
-                                                                                       : toneOf(status->role);
+                                                                                         : toneOf(status->role);
 }
 
 Message messageOf(const ConnectionStep& step) {
@@ -157,7 +149,7 @@ Message messageOf(const ConnectionStep& step) {
     }
     const std::string_view event = cmEventName(step);
     return event == "CONNECT_REQUEST" || event == "CONNECT_RESPONSE" || event == "REJECTED" ? Message::Received
-                                                                                          : Message::None;
+                                                                                            : Message::None;
 }
 
 } // namespace rdmascope

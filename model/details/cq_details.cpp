@@ -38,7 +38,8 @@ void addHistograms(Sheet& sheet, Key<Cq> key, const Cq& cq, const Figures& figur
             continue;
         const std::string title = fmt::format("{}s: {}", kindInWords(kind.kind),
                                               kind.kind == WrKind::Receive ? "time waited" : "post to completion");
-        const Link rows{.view = "timeline", .filter = fmt::format("{}kind:{} status:completed", terms, label(kind.kind))};
+        const Link rows{.view = "timeline",
+                        .filter = fmt::format("{}kind:{} status:completed", terms, label(kind.kind))};
         LatencyHistogram& histogram = kinds[kind.kind].histogram = emptyHistogram(title, kind.latency, rows);
         histogram.fastest = kind.fastest;
         histogram.slowest = kind.slowest;
@@ -94,7 +95,8 @@ void describeCq(Sheet& sheet, Key<Cq> key) {
     sheet.say(fmt::format("{}{}{}.", formatCount(own.completions, "completion"), completionsByKind(key, figures),
                           sheet.options().range.bounded() ? " in this range" : ""));
     if (own.posts == 0 && own.polls > 0 && cq.side == Side::Unknown)
-        sheet.say("Its posts are not traced, as with NVMe-oF, iSER, SRP and management traffic, so it has no latencies.");
+        sheet.say(
+            "Its posts are not traced, as with NVMe-oF, iSER, SRP and management traffic, so it has no latencies.");
     if (cq.isAmbiguous)
         sheet.say("Two devices seem to use this id at once, so nothing is concluded from absent events.");
 
@@ -122,8 +124,9 @@ void describeCq(Sheet& sheet, Key<Cq> key) {
 void describePoll(Sheet& sheet, Key<CqPoll> key) {
     const CqPoll poll = sheet.trace().row(key);
     sheet.details().title = "Poll of " + nameOf(sheet.trace(), poll.cq);
-    sheet.say(poll.completions ? "One polling pass, which returned " + formatCount(*poll.completions, "completion") + '.'
-                               : "One polling pass.");
+    sheet.say(poll.completions
+                  ? "One polling pass, which returned " + formatCount(*poll.completions, "completion") + '.'
+                  : "One polling pass.");
     sheet.time("Time", poll.time);
     sheet.duration("Wake-up", poll.wakeUp);
     if (!poll.wakeUp)

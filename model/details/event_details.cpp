@@ -52,7 +52,8 @@ void addStatus(Sheet& sheet, Key<StatusRow> key) {
     if (!row.failure || row.role != StatusRole::Cause)
         return;
     for (const Key<StatusRow> same : trace.find(&StatusRow::failure, row.failure))
-        if (const auto event = trace.get(same, &StatusRow::event); event != row.event && sheet.details().related.size() < mostRepeats)
+        if (const auto event = trace.get(same, &StatusRow::event);
+            event != row.event && sheet.details().related.size() < mostRepeats)
             sheet.relate(event, "the same failure");
 }
 

@@ -71,7 +71,8 @@ std::string kernelIdText(Number id) {
 }
 
 bool hasSeveralHosts(const Case& trace) {
-    return std::ranges::any_of(trace.sources(), [&](const Source& each) { return each.host != trace.sources()[0].host; });
+    return std::ranges::any_of(trace.sources(),
+                               [&](const Source& each) { return each.host != trace.sources()[0].host; });
 }
 
 std::string bareNameOf(const Case& trace, ObjectRef object) {

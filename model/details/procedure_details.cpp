@@ -16,7 +16,7 @@ void describeProcedure(Sheet& sheet, Key<ProcedureFigures> key) {
         return row.procedure == whole.procedure && row.source == whole.source && row.side == whole.side &&
                row.program == whole.program && row.version == whole.version;
     };
-    const std::vector<ProcedureFigures> all = figuresOf(trace, sheet.options()).procedures;
+    const std::vector<ProcedureFigures> all = procedureFiguresOf(trace, sheet.options());
     const auto found = std::ranges::find_if(all, isOne);
     const ProcedureFigures figures = found == all.end() ? ProcedureFigures() : *found;
     const bool isServer = whole.side == Side::Server;
@@ -27,14 +27,16 @@ void describeProcedure(Sheet& sheet, Key<ProcedureFigures> key) {
     if (whole.procedure)
         rows.filter += "kind:" + quotedForFilter(trace.text(whole.procedure));
     if (figures.errors > 0)
-        sheet.fact("Errors", formatCount(figures.errors), {.view = "rpcs", .filter = rows.filter + " status:failed"}, Tone::Error);
+        sheet.fact("Errors", formatCount(figures.errors), {.view = "rpcs", .filter = rows.filter + " status:failed"},
+                   Tone::Error);
     sheet.bytes("Bytes", figures.bytes);
     if (figures.duration.measured > 0) {
         sheet.duration("Total time", figures.totalTime);
         sheet.duration("Mean", figures.totalTime / figures.duration.measured);
     }
 
-    LatencyHistogram histogram = emptyHistogram(isServer ? "Arrival to reply completed" : "Beginning to end", figures.duration, rows);
+    LatencyHistogram histogram =
+        emptyHistogram(isServer ? "Arrival to reply completed" : "Beginning to end", figures.duration, rows);
     histogram.fastest = figures.fastest;
     histogram.slowest = figures.slowest;
     const auto count = [&](Key<Rpc>, const Rpc& rpc) {
@@ -44,7 +46,8 @@ void describeProcedure(Sheet& sheet, Key<ProcedureFigures> key) {
     trace.scan(sheet.options(), count, &Rpc::source, &Rpc::side, &Rpc::transport, &Rpc::program, &Rpc::version,
                &Rpc::procedure, &Rpc::start, &Rpc::end);
     if (const std::int64_t unmeasured = figures.count - figures.duration.measured; unmeasured > 0)
-        histogram.leftOut = fmt::format("Left out: {} with the beginning or the end not in the trace.", formatCount(unmeasured));
+        histogram.leftOut =
+            fmt::format("Left out: {} with the beginning or the end not in the trace.", formatCount(unmeasured));
     sheet.details().histograms.push_back(std::move(histogram));
     sheet.offer("List these RPCs", rows);
 }

@@ -55,18 +55,6 @@ void addRpcFamily(Family& family, const Case& trace, Key<Rpc> key) {
     }
 }
 
-Key<Rpc> rpcOf(const Case& trace, ObjectRef object) {
-    if (const auto request = object.as<WorkRequest>())
-        return trace.get(request, &WorkRequest::rpc);
-    if (const auto use = object.as<MrUse>())
-        return trace.get(use, &MrUse::rpc);
-    if (const auto attempt = object.as<RpcAttempt>())
-        return trace.get(attempt, &RpcAttempt::rpc);
-    if (const auto incident = object.as<Incident>())
-        return trace.get(incident, &Incident::rpc);
-    return object.as<Rpc>();
-}
-
 } // namespace
 
 std::vector<ObjectRef> ownersOf(const Case& trace, Key<EventRow> event) {
@@ -81,6 +69,20 @@ std::vector<ObjectRef> ownersOf(const Case& trace, Key<EventRow> event) {
     owners.add(link.cq);
     owners.add(link.connection);
     return owners.take();
+}
+
+Key<Rpc> rpcOf(const Case& trace, ObjectRef object) {
+    if (const auto request = object.as<WorkRequest>())
+        return trace.get(request, &WorkRequest::rpc);
+    if (const auto use = object.as<MrUse>())
+        return trace.get(use, &MrUse::rpc);
+    if (const auto attempt = object.as<RpcAttempt>())
+        return trace.get(attempt, &RpcAttempt::rpc);
+    if (const auto incident = object.as<Incident>())
+        return trace.get(incident, &Incident::rpc);
+    if (const auto event = object.as<EventRow>())
+        return trace.get(Key<EventLink>(*event), &EventLink::rpc);
+    return object.as<Rpc>();
 }
 
 Key<Connection> connectionOf(const Case& trace, ObjectRef object) {
@@ -129,7 +131,7 @@ std::vector<ObjectRef> relatives(const Case& trace, ObjectRef object, Progress& 
         family.addReferences(object);
     }
     progress.check();
-    if (const Key<Rpc> rpc = rpcOf(trace, object))
+    if (const Key<Rpc> rpc = rpcOf(trace, object); rpc && !object.as<EventRow>())
         addRpcFamily(family, trace, rpc);
     family.add(connectionOf(trace, object));
     return family.take();

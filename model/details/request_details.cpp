@@ -36,7 +36,8 @@ std::string requestInBrief(const WorkRequest& request) {
     const Number took = elapsed(request.post, request.complete);
     if (!took || request.kind == WrKind::Receive)
         return outcomeInWords(request);
-    return outcomeInWords(request) + (request.outcome == WrOutcome::Completed ? " in " : " after ") + formatDuration(took);
+    return outcomeInWords(request) + (request.outcome == WrOutcome::Completed ? " in " : " after ") +
+           formatDuration(took);
 }
 
 void describeRequest(Sheet& sheet, Key<WorkRequest> key) {

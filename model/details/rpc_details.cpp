@@ -20,19 +20,22 @@ std::string whatHappened(const Case& trace, Key<Rpc> key, const Rpc& rpc) {
     case RpcOutcome::InProgress:
         return taken ? fmt::format("It had been running for {} when the trace ended.", formatDuration(taken))
                      : "It was still running when the trace ended.";
-    case RpcOutcome::Dropped: return "The server sent no reply: it deferred or dropped the call, or the connection ended first.";
+    case RpcOutcome::Dropped:
+        return "The server sent no reply: it deferred or dropped the call, or the connection ended first.";
     case RpcOutcome::LostInGap: return "The tracer lost events at the time when it would have ended.";
     case RpcOutcome::NotRecorded: return "The events that would show its end were not being recorded.";
     default: break;
     }
     if (!taken)
         return "Its beginning is not in the trace, so its duration is unknown.";
-    const std::string took = (rpc.outcome == RpcOutcome::Failed ? "It failed after " : "It took ") + formatDuration(taken);
+    const std::string took =
+        (rpc.outcome == RpcOutcome::Failed ? "It failed after " : "It took ") + formatDuration(taken);
     const auto longest = longestPhase(waterfallOf(trace, key));
     if (!longest)
         return took + '.';
-    return fmt::format("{}, the longest phase being {}\"{}\" with {}.", took, isServerPhase(longest->kind) ? "the server's " : "",
-                       phaseInWords(longest->kind), formatDuration(longest->length()));
+    return fmt::format("{}, the longest phase being {}\"{}\" with {}.", took,
+                       isServerPhase(longest->kind) ? "the server's " : "", phaseInWords(longest->kind),
+                       formatDuration(longest->length()));
 }
 
 void addSplit(Sheet& sheet, Key<Rpc> key, const Rpc& rpc) {
@@ -77,7 +80,8 @@ void addPhases(Sheet& sheet, Key<Rpc> key, const Rpc& rpc) {
     // After a resend the kernel's backlog runs to the last Send, so it holds the outage.
     const std::string backlog = formatDuration(rpc.kernelBacklog);
     sheet.fact("Kernel's figures",
-               fmt::format("rtt {}, execute {}, backlog {}{}", formatDuration(rpc.kernelRtt), formatDuration(rpc.kernelExecute), backlog,
+               fmt::format("rtt {}, execute {}, backlog {}{}", formatDuration(rpc.kernelRtt),
+                           formatDuration(rpc.kernelExecute), backlog,
                            rpc.transmissions > 1 ? " (this counts the earlier attempts; it is not queueing)" : ""));
 }
 
@@ -91,13 +95,17 @@ void addIdentity(Sheet& sheet, Key<Rpc> key, const Rpc& rpc) {
     const Case& trace = sheet.trace();
     if (rpc.procedure) {
         const ProcedureFigures like{rpc.source, rpc.side, rpc.program, rpc.version, rpc.procedure};
-        const Key<ProcedureFigures> procedure = rpc.transport == Transport::Other ? Key<ProcedureFigures>() : procedureKey(trace, like);
+        const Key<ProcedureFigures> procedure =
+            rpc.transport == Transport::Other ? Key<ProcedureFigures>() : procedureKey(trace, like);
         const Percentiles usual = trace.row(procedure).duration;
-        sheet.fact("Procedure", procedureName(trace, rpc.program, rpc.version, rpc.procedure) +
-                                    (usual.measured > 1 ? ", median " + formatDuration(usual.median) : ""), {procedure});
+        sheet.fact("Procedure",
+                   procedureName(trace, rpc.program, rpc.version, rpc.procedure) +
+                       (usual.measured > 1 ? ", median " + formatDuration(usual.median) : ""),
+                   {procedure});
     }
     if (rpc.taskId)
-        sheet.fact("Task", fmt::format("{}@{}{}{}", *rpc.taskId, rpc.clientId.valueOr(-1), rpc.pid ? ", " : "", threadName(trace, rpc)));
+        sheet.fact("Task", fmt::format("{}@{}{}{}", *rpc.taskId, rpc.clientId.valueOr(-1), rpc.pid ? ", " : "",
+                                       threadName(trace, rpc)));
     sheet.bytes("Call", rpc.callBytes);
     sheet.bytes("Reply", rpc.replyBytes);
     sheet.count(rpc.side == Side::Server ? "Credits asked" : "Credits", rpc.credits);
@@ -144,7 +152,10 @@ void describeRpc(Sheet& sheet, Key<Rpc> key) {
         for (const Attempt& attempt : attempts)
             sheet.fact(fmt::format("Attempt {}", attempt.number), attemptInWords(sheet, attempt));
     else if (const WorkRequest send = trace.row(rpc.sendRequest); rpc.sendRequest)
-        sheet.fact("Send", fmt::format("{}, cid {}: {}", bareNameOf(trace, send.cq), send.cid ? kernelIdText(send.cid) : "unknown", requestInBrief(send)), {rpc.sendRequest});
+        sheet.fact("Send",
+                   fmt::format("{}, cid {}: {}", bareNameOf(trace, send.cq),
+                               send.cid ? kernelIdText(send.cid) : "unknown", requestInBrief(send)),
+                   {rpc.sendRequest});
     addPhases(sheet, key, rpc);
     addIdentity(sheet, key, rpc);
 

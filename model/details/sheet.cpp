@@ -80,7 +80,8 @@ void Sheet::object(std::string name, ObjectRef other) {
 void Sheet::status(const StatusInfo& status) {
     say(status.meaning);
     const std::string wording = status.wording.empty() ? "" : fmt::format("\n{}", status.wording);
-    fact(capitalized(status.kind == StatusKind::WcStatus ? "status" : kindInWords(status.kind)), status.label() + wording);
+    fact(capitalized(status.kind == StatusKind::WcStatus ? "status" : kindInWords(status.kind)),
+         status.label() + wording);
     if (status.role == StatusRole::Normal)
         return;
     fact("Role", status.role == StatusRole::Cause ? "a cause" : "a consequence of something earlier", {},

@@ -33,7 +33,8 @@ void describeSource(Sheet& sheet, Key<Source> key) {
     const Case& trace = sheet.trace();
     const Source& source = trace.source(key);
     const Number span = elapsed(source.start, source.end);
-    sheet.say(formatCount(source.events, source.isLog() ? "log line" : "event") + (span ? " over " + formatDuration(span) : "") + '.');
+    sheet.say(formatCount(source.events, source.isLog() ? "log line" : "event") +
+              (span ? " over " + formatDuration(span) : "") + '.');
     for (const Key<SourceWarning> warning : trace.find(&SourceWarning::source, key))
         sheet.fact("Warning", printable(trace.text(trace.get(warning, &SourceWarning::text))), {}, Tone::Warning);
     sheet.text("File", source.path);
@@ -52,7 +53,8 @@ void describeSource(Sheet& sheet, Key<Source> key) {
         sheet.say("Its clock counts ticks, so its times and durations are not seconds.");
     if (source.alignment == Alignment::Reference)
         return;
-    sheet.fact("Offset", clockInWords(source), {}, source.alignment == Alignment::Unaligned ? Tone::Warning : Tone::Plain);
+    sheet.fact("Offset", clockInWords(source), {},
+               source.alignment == Alignment::Unaligned ? Tone::Warning : Tone::Plain);
     if (source.driftPpb.valueOr(0) != 0)
         sheet.fact("Drift", fmt::format("{:+.3f} ppm", static_cast<double>(*source.driftPpb) / 1000));
     sheet.count("Shared RPCs", source.sharedRpcs);

@@ -44,8 +44,7 @@ constexpr OutcomeWords useOutcomes[] = {
     {"mapped before the trace", Tone::Muted, "Its first event is not a map, so it was mapped before recording began."},
     {"not recorded", Tone::Muted, "The events that would show the rest of its steps were not being recorded."},
     {"lost in a gap", Tone::Muted, "The tracer lost events during its life, so nothing follows from an absent step."},
-    {"leaked", Tone::Error,
-     "It stayed mapped after its RPC had ended, with no teardown under way and no events lost."},
+    {"leaked", Tone::Error, "It stayed mapped after its RPC had ended, with no teardown under way and no events lost."},
     {"mapped twice", Tone::Error, "The MR was mapped again with no unmap in between, and no events were lost."},
     {"never invalidated", Tone::Error,
      "It was registered and then unmapped with no invalidation, so the server could still reach memory that the "

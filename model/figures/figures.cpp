@@ -220,6 +220,11 @@ Figures figuresOf(const Case& trace, const ScanOptions& options) {
             trace.all<MrCount>()};
 }
 
+std::vector<ProcedureFigures> procedureFiguresOf(const Case& trace, const ScanOptions& options) {
+    const bool areStored = !options.range.bounded() && trace.count<ProcedureFigures>() > 0;
+    return areStored ? trace.all<ProcedureFigures>() : measureProcedures(trace, options);
+}
+
 void storeFigures(Case& trace, const std::stop_token& stop) {
     const Figures figures = measure(trace, {.stop = stop});
     trace.setRows(figures.cqs);

@@ -95,6 +95,8 @@ struct Figures {
 
 /// Over whatever overlaps the range. Without a range they come at once from what the import stored.
 Figures figuresOf(const Case& trace, const ScanOptions& options = {});
+/// Only the procedures, for less work.
+std::vector<ProcedureFigures> procedureFiguresOf(const Case& trace, const ScanOptions& options = {});
 /// The pass that stores them.
 void storeFigures(Case& trace, const std::stop_token& stop);
 

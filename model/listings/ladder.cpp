@@ -17,7 +17,8 @@ std::vector<Rung> ladderOf(const Case& trace, Key<Connection> key) {
     const Source& peers = trace.source(trace.get(connection.peer, &Connection::source));
     const bool shareClock =
         own.host == peers.host || (own.alignment != Alignment::Unaligned && peers.alignment != Alignment::Unaligned);
-    std::ranges::stable_sort(rungs, {}, [&](const Rung& rung) { return std::pair(rung.isPeers && !shareClock, rung.shown); });
+    std::ranges::stable_sort(rungs, {},
+                             [&](const Rung& rung) { return std::pair(rung.isPeers && !shareClock, rung.shown); });
     for (std::size_t index = 1; index < rungs.size(); ++index)
         if (shareClock || rungs[index].isPeers == rungs[index - 1].isPeers)
             rungs[index].delay = elapsed(rungs[index - 1].shown, rungs[index].shown);

@@ -14,8 +14,10 @@ TimeRange lifeOf(const Case& trace, const Connection& connection) {
 
 /// A server's row holds what the client asked for, so the grant is read from the client's end.
 std::vector<Number> grantLevel(const Case& trace, Key<Connection> key, TimeRange range, int columns) {
-    const Key<Connection> caller = trace.get(key, &Connection::side) == Side::Server ? trace.get(key, &Connection::peer) : key;
-    const std::vector<Key<CreditGrant>> grants = caller ? trace.find(&CreditGrant::connection, caller) : std::vector<Key<CreditGrant>>();
+    const Key<Connection> caller =
+        trace.get(key, &Connection::side) == Side::Server ? trace.get(key, &Connection::peer) : key;
+    const std::vector<Key<CreditGrant>> grants =
+        caller ? trace.find(&CreditGrant::connection, caller) : std::vector<Key<CreditGrant>>();
     if (grants.empty())
         return {};
     const Connection connection = trace.row(caller);
@@ -102,7 +104,8 @@ Levels creditLevels(const Case& trace, Key<Connection> key, const LevelQuery& qu
     LevelSweep inFlight;
     const auto add = [&](Time from, Time until) {
         if (from)
-            inFlight.add(trace.shown(connection.source, from), trace.shown(connection.source, until.valueOr(connection.end)));
+            inFlight.add(trace.shown(connection.source, from),
+                         trace.shown(connection.source, until.valueOr(connection.end)));
     };
     const auto addRpc = [&](Key<Rpc>, const Rpc& rpc) {
         if (rpc.connection == key && !rpc.isBackchannel)
@@ -132,7 +135,8 @@ Levels receiveLevels(const Case& trace, Key<Connection> key, const LevelQuery& q
     };
     // Those posted before the trace are dated by their completions, so rows after the range count too.
     if (connection.receiveCq)
-        trace.scan({{range.start, connection.start ? range.end : Time()}, progress.stopToken()}, add, &Wr::cq, &Wr::kind, &Wr::post, &Wr::until, &Wr::outcome);
+        trace.scan({{range.start, connection.start ? range.end : Time()}, progress.stopToken()}, add, &Wr::cq,
+                   &Wr::kind, &Wr::post, &Wr::until, &Wr::outcome);
     return {range, {hasPosts ? posted.peaks(range, query.columns) : std::vector<Number>()}};
 }
 

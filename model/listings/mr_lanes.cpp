@@ -46,7 +46,8 @@ MrLanes mrLanesOf(const Case& trace, TimeRange range, const Filter& filter, cons
             lane.held += Duration(elapsed(use.mapped, use.ended).valueOr(0));
         }
     }
-    trace.scan({}, [&](Key<Mr>, const Mr& mr) { result.usedMrs += mr.uses > 0 ? 1 : 0; }, &Mr::uses);
+    trace.scan(
+        {}, [&](Key<Mr>, const Mr& mr) { result.usedMrs += mr.uses > 0 ? 1 : 0; }, &Mr::uses);
     result.usedMrs = std::max(result.usedMrs, std::ssize(result.lanes));
     return result;
 }

@@ -9,8 +9,8 @@ namespace {
 bool namesPlace(const Filter& filter) {
     using enum FilterTerm::Kind;
     return std::ranges::any_of(filter.terms(), [](const FilterTerm& term) {
-        return !term.excluded &&
-               (term.kind == Host || term.kind == Cq || term.kind == Qp || term.kind == Connection || term.kind == Task || term.kind == Finding);
+        return !term.excluded && (term.kind == Host || term.kind == Cq || term.kind == Qp || term.kind == Connection ||
+                                  term.kind == Task || term.kind == Finding);
     });
 }
 
@@ -70,7 +70,9 @@ private:
 
 RpcList listRpcs(const Case& trace, const RpcListQuery& query, const Progress& progress) {
     RpcList list{std::vector<bool>(static_cast<std::size_t>(trace.count<Rpc>()))};
-    const auto isWanted = [&](const Rpc& rpc) { return query.withOtherTransports || rpc.transport != Transport::Other; };
+    const auto isWanted = [&](const Rpc& rpc) {
+        return query.withOtherTransports || rpc.transport != Transport::Other;
+    };
     const auto isServerHalf = [](const Rpc& rpc) { return rpc.side == Side::Server && rpc.peer; };
     const bool followsServers = namesPlace(query.filter);
     const auto mark = [&](Key<Rpc> key, const Rpc& rpc) {

@@ -1,3 +1,4 @@
+#include "model/figures/figures.h"
 #include "model/findings/rows.h"
 #include "model/hfi1/psn.h"
 #include "model/hfi1/rows.h"
@@ -234,6 +235,7 @@ const std::vector<TermRule>& termRules() {
 
         named(Term::Type, &Wr::kind),
         named(Term::Type, &Rpc::procedure),
+        named(Term::Type, &ProcedureFigures::procedure),
         named(Term::Type, &MrUse::invalidation),
         named(Term::Type, &TidRequest::operation),
         named(Term::Type, &EventTypeRow::name),

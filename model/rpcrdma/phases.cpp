@@ -64,7 +64,12 @@ std::vector<Phase> lastAttemptPhases(const Rpc& rpc) {
 }
 
 std::vector<Phase> phasesOf(const Case& trace, Key<Rpc> key) {
-    const Rpc rpc = trace.row(key);
+    return phasesOf(trace, key, trace.row(key));
+}
+
+std::vector<Phase> phasesOf(const Case& trace, Key<Rpc> key, const Rpc& rpc) {
+    if (rpc.transmissions <= 1)
+        return lastAttemptPhases(rpc);
     const std::vector<RpcAttempt> attempts = earlierAttempts(trace, key, rpc);
     std::vector<Phase> phases;
     for (std::size_t index = 0; index < attempts.size(); ++index) {
@@ -85,14 +90,18 @@ std::vector<Phase> phasesOf(const Case& trace, Key<Rpc> key) {
 
 std::vector<Phase> waterfallOf(const Case& trace, Key<Rpc> key) {
     const Rpc rpc = trace.row(key);
-    const Rpc server = trace.row(rpc.side == Side::Client ? rpc.peer : Key<Rpc>());
+    return waterfallOf(trace, key, rpc, trace.row(rpc.side == Side::Client ? rpc.peer : Key<Rpc>()));
+}
+
+std::vector<Phase> waterfallOf(const Case& trace, Key<Rpc> key, const Rpc& rpc, const Rpc& server) {
     const bool isAligned = trace.source(server.source).alignment != Alignment::Unaligned ||
                            trace.source(server.source).host == trace.source(rpc.source).host;
     const auto shown = [&](Key<Source> source, Phase phase) {
         return Phase{phase.kind, phase.attempt, trace.shown(source, phase.start), trace.shown(source, phase.end)};
     };
     std::vector<Phase> phases;
-    for (const Phase& own : phasesOf(trace, key)) {
+    phases.reserve(12);
+    for (const Phase& own : phasesOf(trace, key, rpc)) {
         const Phase phase = shown(rpc.source, own);
         if (own.kind != PhaseKind::WireAndServer || own.start != rpc.send || !server.start || !server.send ||
             !isAligned) {

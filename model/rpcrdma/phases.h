@@ -46,6 +46,10 @@ std::vector<Phase> phasesOf(const Case& trace, Key<Rpc> rpc);
 /// The whole story on the shown clock. Where the server's half of a client RPC is known, "wire and server" is split
 /// into request in flight, the server's phases up to its reply, and reply in flight.
 std::vector<Phase> waterfallOf(const Case& trace, Key<Rpc> rpc);
+
+/// The same two for rows that have been read already, as in a scan. Without a server's half, `server` is blank.
+std::vector<Phase> phasesOf(const Case& trace, Key<Rpc> key, const Rpc& rpc);
+std::vector<Phase> waterfallOf(const Case& trace, Key<Rpc> key, const Rpc& rpc, const Rpc& server);
 /// The phase that took longest, if there is any.
 std::optional<Phase> longestPhase(const std::vector<Phase>& phases);
 

@@ -68,15 +68,6 @@ QWidget* EventsView::makeSwitches() {
     return bar;
 }
 
-QCheckBox* EventsView::addSwitch(const QString& text, const QString& toolTip) {
-    auto* box = new QCheckBox(text);
-    box->setToolTip(toolTip);
-    QAction* action = addCommand({.text = text, .run = [box] { box->toggle(); }});
-    action->setCheckable(true);
-    connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
-    return box;
-}
-
 bool EventsView::canUse(const FilterTerm& term) const {
     return termApplies(EventRow::schema(), term);
 }

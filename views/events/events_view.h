@@ -26,7 +26,6 @@ protected:
 
 private:
     QWidget* makeSwitches();
-    QCheckBox* addSwitch(const QString& text, const QString& toolTip);
     void applySwitches();
     void holdRelated();
     void clearSwitches();

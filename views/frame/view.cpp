@@ -1,5 +1,7 @@
 #include "views/frame/view.h"
 
+#include <QCheckBox>
+
 namespace rdmascope {
 
 View::View(Workspace& workspace, std::string name, const QString& title) : Pane(workspace), name_(std::move(name)) {
@@ -33,6 +35,15 @@ QAction* View::addCommand(MenuCommand command) {
     update();
     connect(&workspace(), &Workspace::viewChanged, this, update);
     return action;
+}
+
+QCheckBox* View::addSwitch(const QString& text, const QString& toolTip) {
+    auto* box = new QCheckBox(text);
+    box->setToolTip(toolTip);
+    QAction* action = addCommand({.text = text, .run = [box] { box->toggle(); }});
+    action->setCheckable(true);
+    connect(box, &QCheckBox::toggled, action, &QAction::setChecked);
+    return box;
 }
 
 } // namespace rdmascope

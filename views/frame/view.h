@@ -2,6 +2,8 @@
 
 #include "views/frame/pane.h"
 
+class QCheckBox;
+
 namespace rdmascope {
 
 /// One tab of the window. A new view is one folder and one line in app/window/assemble.cpp.
@@ -39,6 +41,8 @@ signals:
 protected:
     /// A command that works only while this view is open. Its key must be unique among all views.
     QAction* addCommand(MenuCommand command);
+    /// A check box for the caller to lay out, which is also an entry of the View menu.
+    QCheckBox* addSwitch(const QString& text, const QString& toolTip);
 
 private:
     std::string name_;

@@ -1,0 +1,134 @@
+#include "views/connections/connection_table.h"
+
+#include "model/details/connection_words.h"
+#include "model/details/names.h"
+#include "model/details/words.h"
+#include "views/frame/labels.h"
+#include "views/tables/case_table.h"
+#include "views/tables/cells.h"
+
+namespace rdmascope {
+namespace {
+
+using ConnectionKey = Key<Connection>;
+
+/// Each connection's place when grouped by side, host, the peer's address without its port, and transport.
+std::vector<Cell> ranksByPeer(const Case& trace) {
+    std::vector<std::tuple<Side, Key<Source>, std::string_view, ConnectionKey, ConnectionKey>> groups;
+    const auto add = [&](ConnectionKey key, const Connection& each) {
+        const std::string_view peer = trace.text(each.peerAddress);
+        groups.emplace_back(each.side, each.source, peer.substr(0, peer.rfind(':')),
+                            each.transport ? each.transport : key, key);
+    };
+    trace.scan({}, add, &Connection::side, &Connection::source, &Connection::peerAddress, &Connection::transport);
+    std::ranges::sort(groups);
+    std::vector<Cell> ranks(groups.size());
+    for (std::size_t rank = 0; rank < groups.size(); ++rank)
+        ranks[std::get<4>(groups[rank]).index()] = static_cast<Cell>(rank);
+    return ranks;
+}
+
+RowValues orderByPeer() {
+    return [ranks = std::vector<Cell>()](const Case& trace, const AnyBlock& block, const Places& places,
+                                         std::vector<Cell>& out) mutable {
+        if (ranks.empty())
+            ranks = ranksByPeer(trace);
+        for (const std::size_t place : places)
+            out.push_back(ranks[Block<Connection>(block).key(place).index()]);
+    };
+}
+
+Number timeToConnect(const Case&, ConnectionKey, const Connection& connection) {
+    return elapsed(connection.start, connection.established);
+}
+
+TableCell connectionSideCell(const Case&, ConnectionKey, const Connection& connection) {
+    TableCell cell = textCell(sideInWords(connection.side));
+    if (connection.previous) {
+        cell.text.prepend("↳ ");
+        cell.toolTip = "It replaces an earlier connection of the same transport";
+    }
+    return cell;
+}
+
+TableCell cqsCell(const Case& trace, ConnectionKey, const Connection& connection) {
+    QStringList ids;
+    for (const Key<Cq> cq : {connection.sendCq, connection.receiveCq})
+        if (const Number id = trace.get(cq, &Cq::kernelId))
+            ids << qtText(kernelIdText(id));
+    return textCell(ids.join(", ").toStdString());
+}
+
+TableCell startedCell(const Case& trace, ConnectionKey, const Connection& connection) {
+    return connection.start ? timeCell(trace, connection.source, connection.start)
+                            : TableCell{"earlier", Tone::Muted, "It began before the trace"};
+}
+
+TableCell reasonCell(const Case&, ConnectionKey, const Connection& connection) {
+    TableCell cell = textCell(endInWords(connection), toneOf(connection));
+    if (const auto cause = causeOf(connection))
+        cell.toolTip = qtText(cause->label());
+    if (connection.end)
+        cell.filter = "status:" + std::string(label(connection.endReason));
+    return cell;
+}
+
+TableCell rpcCountCell(const Case&, ConnectionKey key, const Connection& connection) {
+    TableCell cell = countCell(connection.rpcs);
+    if (connection.rpcs > 0)
+        cell.link = {.view = "rpcs", .filter = "connection:" + std::to_string(*key)};
+    return cell;
+}
+
+CaseTable<Connection>::RowColumn connectionText(ColumnInfo info, Text Connection::*member) {
+    return {
+        std::move(info),
+        [member](const Case& trace, ConnectionKey, const Connection& row) { return textCell(trace.text(row.*member)); },
+        valuesOf(member)};
+}
+
+} // namespace
+
+RowTable* makeConnectionTable(Workspace& workspace) {
+    using enum ColumnInfo::Flag;
+    auto peer = connectionText({"Peer", 0, "Sorts into groups by peer, with the reconnects of a transport together"},
+                               &Connection::peerAddress);
+    peer.order = orderByPeer();
+    const CaseTable<Connection> connections{{
+        {{"Side"}, connectionSideCell, valuesOf(&Connection::side)},
+        connectionText({"Local"}, &Connection::localAddress),
+        peer,
+        connectionText({"Device"}, &Connection::device),
+        {{"QP", Numeric},
+         [](const Case&, ConnectionKey, const Connection& row) { return idCell(row.qpNum, "qp:"); },
+         valuesOf(&Connection::qpNum)},
+        {{"CQs", 0, "Send and receive"}, cqsCell, valuesOf(&Connection::sendCq)},
+        {{"Started", Numeric}, startedCell, valuesOf(&Connection::from)},
+        {{"To connect", Numeric | LargestFirst},
+         [](const Case& trace, ConnectionKey key, const Connection& row) {
+             return durationCell(timeToConnect(trace, key, row));
+         },
+         computedFrom(timeToConnect, &Connection::start, &Connection::established)},
+        {{"Ended", Numeric},
+         [](const Case& trace, ConnectionKey, const Connection& row) {
+             return row.end ? timeCell(trace, row.source, row.end) : TableCell();
+         },
+         valuesOf(&Connection::end)},
+        {{"Reason", Stretch | LargestFirst}, reasonCell, valuesOf(&Connection::endReason)},
+        {{"RPCs", Numeric | LargestFirst}, rpcCountCell, valuesOf(&Connection::rpcs)},
+        {{"Host", Optional},
+         [](const Case& trace, ConnectionKey, const Connection& row) { return hostCell(trace, row.source); },
+         valuesOf(&Connection::source)},
+        connectionText({"Protocol", Optional}, &Connection::protocol),
+    }};
+    auto* table =
+        new RowTable(workspace, "connections",
+                     {"connections", {"rdma_cma:*", "rdma_core:cq_alloc"}, "Start recording before the mount."},
+                     connections.columnInfo());
+    table->setQuery(connections.query());
+    constexpr int peerColumn = 2;
+    table->sortBy(peerColumn, false);
+    return table;
+}
+
+} // namespace rdmascope

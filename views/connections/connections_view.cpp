@@ -1,0 +1,105 @@
+#include "views/connections/connections_view.h"
+
+#include "model/details/names.h"
+#include "model/details/relatives.h"
+#include "model/query/term_test.h"
+#include "views/connections/connection_table.h"
+#include "views/connections/ladder_table.h"
+#include "views/frame/labels.h"
+#include "views/frame/missing_events.h"
+#include "views/frame/splitters.h"
+#include "views/plots/level_chart.h"
+
+#include <QBoxLayout>
+
+namespace rdmascope {
+
+ConnectionsView::ConnectionsView(Workspace& workspace)
+    : View(workspace, "connections", "Connections"), table_(makeConnectionTable(workspace)), steps_(new QWidget),
+      title_(plainLabel({}, TextStyle::Heading)), missing_(makeMissingEventsLabel()),
+      ladder_(new LadderTable(workspace)), charts_(new QWidget),
+      credits_(new LevelChart(workspace, {{"RPCs in flight", Hue::Client}, {"Credits granted", Hue::Server}}, "RPCs",
+                              "No RPC of this connection was recorded in this time.")),
+      receives_(new LevelChart(workspace, {{"Receives posted", Hue::Client}}, "Receives",
+                               "No post of a Receive was recorded for this connection in this time.")) {
+    auto* head = new QHBoxLayout;
+    head->setContentsMargins(itemSpacing, 5, itemSpacing, 0);
+    head->addWidget(title_);
+    head->addWidget(missing_, 1);
+    auto* steps = new QVBoxLayout(steps_);
+    steps->setContentsMargins({});
+    steps->setSpacing(0);
+    steps->addLayout(head);
+    steps->addWidget(ladder_, 1);
+    auto* charts = new QHBoxLayout(charts_);
+    charts->setContentsMargins({});
+    charts->setSpacing(0);
+    charts->addWidget(credits_, 1);
+    charts->addWidget(separatorLine(Qt::Vertical));
+    charts->addWidget(receives_, 1);
+    auto* whole = new QVBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->addWidget(rememberedSplitter(workspace.settings(), "connections/split", Qt::Vertical,
+                                        {{table_, 148}, {steps_, 0}, {charts_, 140}}));
+    setFocusProxy(table_);
+    connect(table_, &RowTable::rowsChanged, this, [this] {
+        setSummary(table_->summary());
+        chooseConnection();
+    });
+}
+
+bool ConnectionsView::canUse(const FilterTerm& term) const {
+    return termApplies(Connection::schema(), term);
+}
+
+bool ConnectionsView::canShow(ObjectRef object) const {
+    return bool(connectionOf(*workspace().trace(), object));
+}
+
+void ConnectionsView::refresh(Changes changes) {
+    if (changes & Change::NewCase)
+        showConnection({});
+    if (changes & Change::Rows) {
+        showMissingEvents(*missing_, *workspace().trace(), {"rdma_cma:*"});
+        showConnection(workspace().trace()->has(shown_) ? shown_ : Key<Connection>());
+    }
+    if (changes & Change::Selection)
+        chooseConnection();
+}
+
+void ConnectionsView::chooseConnection() {
+    const auto rows = table_->rows();
+    if (!workspace().trace() || !rows)
+        return;
+    const Case& trace = *workspace().trace();
+    Key<Connection> wanted = connectionOf(trace, workspace().selection());
+    // A click on the other end's step must not turn the ladder round.
+    if (workspace().selection().as<ConnectionStep>() && wanted == trace.get(shown_, &Connection::peer))
+        wanted = shown_;
+    if (!wanted || !rows->find(wanted))
+        wanted = shown_ && rows->find(shown_) ? shown_
+                 : rows->size() > 0           ? rows->line(0).object.as<Connection>()
+                                              : Key<Connection>();
+    if (wanted != shown_)
+        showConnection(wanted);
+}
+
+void ConnectionsView::showConnection(Key<Connection> connection) {
+    shown_ = connection;
+    steps_->setVisible(bool(connection));
+    const Connection row = workspace().trace()->row(connection);
+    // Other protocols trace neither RPCs nor posts.
+    charts_->setVisible(row.rpcs > 0 || row.receiveCq);
+    if (!connection)
+        return;
+    title_->setText(qtText(nameOf(*workspace().trace(), connection)));
+    ladder_->setConnection(connection);
+    credits_->setQuery([connection](const Case& trace, const LevelQuery& query, const Progress& progress) {
+        return creditLevels(trace, connection, query, progress);
+    });
+    receives_->setQuery([connection](const Case& trace, const LevelQuery& query, const Progress& progress) {
+        return receiveLevels(trace, connection, query, progress);
+    });
+}
+
+} // namespace rdmascope

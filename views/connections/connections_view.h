@@ -1,0 +1,43 @@
+#pragma once
+
+#include "model/rpcrdma/rows.h"
+#include "views/frame/view.h"
+
+class QLabel;
+
+namespace rdmascope {
+
+class LadderTable;
+class LevelChart;
+class RowTable;
+
+/// Every connection, and for one of them its steps, credits and Receives.
+class ConnectionsView : public View {
+public:
+    explicit ConnectionsView(Workspace& workspace);
+
+    bool hasData(const Case& trace) const override { return trace.count<Connection>() > 0; }
+    bool canUse(const FilterTerm& term) const override;
+    ObjectRef objectWithKey(std::int64_t key) const override { return Key<Connection>(key); }
+    bool canShow(ObjectRef object) const override;
+
+protected:
+    void refresh(Changes changes) override;
+
+private:
+    /// The selection's connection; or else the one shown, if it is still listed; or else the first.
+    void chooseConnection();
+    void showConnection(Key<Connection> connection);
+
+    RowTable* table_;
+    QWidget* steps_;
+    QLabel* title_;
+    QLabel* missing_;
+    LadderTable* ladder_;
+    QWidget* charts_;
+    LevelChart* credits_;
+    LevelChart* receives_;
+    Key<Connection> shown_;
+};
+
+} // namespace rdmascope

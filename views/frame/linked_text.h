@@ -1,0 +1,40 @@
+#pragma once
+
+#include "views/frame/rich_text.h"
+#include "views/frame/workspace.h"
+
+namespace rdmascope {
+
+/// Makes the pieces of a rich text from plain text, and remembers where its links lead.
+class Markup {
+public:
+    explicit Markup(const Theme& theme) : theme_(theme) {}
+
+    static QString plain(std::string_view text);
+    static QString bold(const QString& html);
+    /// In the tone's colour, after its sign.
+    QString toned(std::string_view text, Tone tone) const;
+    /// A link that leads nowhere is left as it is. A quiet one keeps the look of ordinary text.
+    QString linked(const QString& html, const Link& link, bool isQuiet = false);
+
+    const std::vector<Link>& links() const { return links_; }
+
+private:
+    const Theme& theme_;
+    std::vector<Link> links_;
+};
+
+/// Rich text whose links the workspace follows.
+class LinkedText : public RichText {
+public:
+    LinkedText(Workspace& workspace, const QString& accessibleName);
+
+    /// Unchanged text is left alone, so that it stays selected while a trace grows.
+    void setContent(const QString& html, const Markup& markup);
+
+private:
+    QString html_;
+    std::vector<Link> links_;
+};
+
+} // namespace rdmascope

@@ -1,0 +1,20 @@
+#include "views/frame/missing_events.h"
+
+#include "model/query/recorded_events.h"
+#include "views/frame/labels.h"
+
+namespace rdmascope {
+
+QLabel* makeMissingEventsLabel() {
+    QLabel* label = paragraph({}, TextStyle::Muted);
+    label->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    return label;
+}
+
+void showMissingEvents(QLabel& label, const Case& trace, QStringList events) {
+    const bool isLog = std::ranges::all_of(trace.sources(), &Source::isLog);
+    events.removeIf([&](const QString& pattern) { return isLog || wasEnabled(trace, pattern.toStdString()); });
+    label.setText(events.empty() ? "" : "Not in this trace: " + events.join(", "));
+}
+
+} // namespace rdmascope

@@ -1,0 +1,121 @@
+#include "views/memory/use_table.h"
+
+#include "model/details/names.h"
+#include "model/details/words.h"
+#include "model/events/format.h"
+#include "views/frame/labels.h"
+#include "views/memory/use_bar.h"
+#include "views/tables/case_table.h"
+#include "views/tables/cells.h"
+
+namespace rdmascope {
+namespace {
+
+using UseKey = Key<MrUse>;
+
+/// One that is still mapped has been held until its trace ended.
+Number heldFor(const Case& trace, UseKey, const MrUse& use) {
+    return elapsed(use.map, use.until ? use.unmap : use.unmap.valueOr(trace.source(use.source).end));
+}
+
+Number openFor(const Case&, UseKey, const MrUse& use) {
+    return elapsed(use.registered, use.invalid);
+}
+
+TableCell mrCell(const Case&, UseKey, const MrUse& use) {
+    TableCell cell = textCell(kernelIdText(use.mrId));
+    cell.filter = use.mrId ? "mr:" + kernelIdText(use.mrId) : "";
+    return cell;
+}
+
+TableCell useRpcCell(const Case& trace, UseKey, const MrUse& use) {
+    if (use.isWritePad)
+        return {"write pad", Tone::Muted, "Shared by the RPCs of its connection, and mapped for as long as that lasts"};
+    TableCell cell = textCell(bareNameOf(trace, use.rpc));
+    if (const Number xid = trace.get(use.rpc, &Rpc::xid))
+        cell.filter = "xid:" + formatHex32(xid);
+    if (use.rpc)
+        cell.link = {use.rpc, "rpcs"};
+    return cell;
+}
+
+TableCell heldCell(const Case& trace, UseKey key, const MrUse& use) {
+    TableCell cell = durationCell(heldFor(trace, key, use));
+    if (cell.sortKey && !use.unmap)
+        cell.text.prepend("> ");
+    return cell;
+}
+
+TableCell useOutcomeCell(const Case&, UseKey, const MrUse& use) {
+    return {qtText(outcomeInWords(use.outcome)), toneOf(use.outcome), qtText(reasonFor(use.outcome)),
+            "status:" + std::string(label(use.outcome))};
+}
+
+TableCell invalidationCell(const Case&, UseKey, const MrUse& use) {
+    TableCell cell = textCell(invalidationInWords(use.invalidation));
+    if (use.invalidation != Invalidation::Unknown)
+        cell.filter = "kind:" + std::string(label(use.invalidation));
+    return cell;
+}
+
+TableCell useStepsCell(const Case& trace, UseKey key, const MrUse& use) {
+    return {.toolTip = useBarLegend(),
+            .paint = [steps = stepsOf(trace, key, use)](QPainter& painter, const QRect& cell, const Theme& theme) {
+                paintUses(painter, cell, theme, {steps.mapped, steps.ended}, {&steps, 1});
+            }};
+}
+
+CaseTable<MrUse> useColumns() {
+    using enum ColumnInfo::Flag;
+    // Anomalies come first, and all else keeps the order of time.
+    const auto gravity = [](const Case&, UseKey, const MrUse& use) {
+        return Number(isAnomaly(use.outcome) ? static_cast<std::int64_t>(use.outcome) : 0);
+    };
+    return {{
+        {{"MR", Numeric}, mrCell, valuesOf(&MrUse::mrId)},
+        {{"Handle", Monospace},
+         [](const Case&, UseKey, const MrUse& use) { return hexCell(use.rkey, "mr:"); },
+         valuesOf(&MrUse::rkey)},
+        {{"Bytes", Numeric | LargestFirst},
+         [](const Case&, UseKey, const MrUse& use) { return bytesCell(use.bytes); },
+         valuesOf(&MrUse::bytes)},
+        {{"Direction"},
+         [](const Case&, UseKey, const MrUse& use) { return textCell(directionInWords(use.direction)); },
+         valuesOf(&MrUse::direction)},
+        {{"RPC"}, useRpcCell, valuesOf(&MrUse::rpc)},
+        {{"Mapped at", Numeric},
+         [](const Case& trace, UseKey, const MrUse& use) { return timeCell(trace, use.source, use.map); },
+         valuesOf(&MrUse::map)},
+        {{"Held for", Numeric | LargestFirst, "From map to unmap"},
+         heldCell,
+         computedFrom(heldFor, &MrUse::source, &MrUse::map, &MrUse::unmap, &MrUse::until)},
+        {{"Open for", Numeric | LargestFirst, "How long the server could reach the memory: from registered to invalid"},
+         [](const Case& trace, UseKey key, const MrUse& use) { return durationCell(openFor(trace, key, use)); },
+         computedFrom(openFor, &MrUse::registered, &MrUse::invalid)},
+        {{"Invalidation"}, invalidationCell, valuesOf(&MrUse::invalidation)},
+        {{"Outcome", LargestFirst, "Sorts anomalies first"}, useOutcomeCell, computedFrom(gravity, &MrUse::outcome)},
+        {{"Steps", Stretch, useBarLegend()}, useStepsCell},
+        {{"Host", Optional},
+         [](const Case& trace, UseKey, const MrUse& use) { return hostCell(trace, use.source); },
+         valuesOf(&MrUse::source)},
+    }};
+}
+
+} // namespace
+
+ViewNeeds memoryNeeds() {
+    return {"MR uses",
+            {"rpcrdma:xprtrdma_mr_*", "rpcrdma:xprtrdma_wc_li*"},
+            "They are traced on the client: a server's trace has none."};
+}
+
+RowTable* makeUseTable(Workspace& workspace) {
+    const CaseTable<MrUse> uses = useColumns();
+    const std::vector<ColumnInfo> columns = uses.columnInfo();
+    auto* table = new RowTable(workspace, "mrUses", memoryNeeds(), columns);
+    table->setQuery(uses.query());
+    table->sortBy(static_cast<int>(std::ranges::find(columns, "Outcome", &ColumnInfo::title) - columns.begin()), true);
+    return table;
+}
+
+} // namespace rdmascope

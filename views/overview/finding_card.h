@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/findings/rows.h"
+#include "views/frame/workspace.h"
+
+#include <QFrame>
+
+class QHBoxLayout;
+class QToolButton;
+
+namespace rdmascope {
+
+class LinkedText;
+
+/// A finding's title with the buttons that lead into it, over its story.
+class FindingCard : public QFrame {
+public:
+    explicit FindingCard(Workspace& workspace);
+
+    /// Shows a finding of the workspace's case as it is now, in the present theme.
+    void present(Key<Finding> finding, std::vector<RelatedObject> ways);
+    void setExpanded(bool expanded);
+    /// Outlines it, as the selected finding or one that points to the selection.
+    void setMarked(bool marked);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void showStory();
+    void showButtons();
+
+    Workspace& workspace_;
+    Key<Finding> finding_;
+    std::vector<RelatedObject> ways_;
+    QToolButton* toggle_;
+    LinkedText* title_;
+    QHBoxLayout* buttons_;
+    LinkedText* story_;
+    bool expanded_ = false;
+    bool marked_ = false;
+};
+
+} // namespace rdmascope

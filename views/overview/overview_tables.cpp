@@ -1,0 +1,145 @@
+#include "views/overview/overview_tables.h"
+
+#include "model/details/names.h"
+#include "model/details/words.h"
+#include "model/events/format.h"
+#include "model/query/row_selection.h"
+#include "model/query/source_name.h"
+#include "views/frame/labels.h"
+#include "views/tables/cells.h"
+
+namespace rdmascope {
+namespace {
+
+TableCell rateCell(const CqFigures& figures) {
+    if (!figures.activeTime)
+        return unknownCell();
+    const double rate = static_cast<double>(figures.completions) * 1e9 / static_cast<double>(*figures.activeTime);
+    return {.text = rate >= 100 ? qtText(formatCount(std::llround(rate))) : QString::number(rate, 'f', 1),
+            .sortKey = std::llround(std::min(rate, 1e15) * 1000)};
+}
+
+TableLine cqLine(const Case& trace, const CqFigures& figures, const KindFigures* sends, bool seesCompletions) {
+    const Cq cq = trace.row(figures.cq);
+    TableCell name{.text = qtText(bareNameOf(trace, figures.cq)), .sortKey = cq.kernelId};
+    if (cq.kernelId || cq.qpn)
+        name.filter = cq.kernelId ? "cq:" + kernelIdText(cq.kernelId) : "qp:" + kernelIdText(cq.qpn);
+    const auto faults = [&](std::int64_t count, Tone tone) {
+        TableCell cell = countCell(seesCompletions ? count : Number());
+        cell.tone = count > 0 ? tone : cell.tone;
+        return cell;
+    };
+    const auto latency = [&](Number Percentiles::*figure) {
+        return cq.role == CqRole::Receive ? TableCell() : durationCell(sends ? sends->latency.*figure : Number());
+    };
+    const Connection connection = trace.row(cq.connection);
+    return {figures.cq,
+            {name, hostCell(trace, cq.source), textCell(sideInWords(cq.side)), textCell(roleInWords(cq.role)),
+             countCell(figures.completions), rateCell(figures), faults(figures.errors, Tone::Error),
+             faults(figures.flushed, Tone::Plain), latency(&Percentiles::median), latency(&Percentiles::p99),
+             latency(&Percentiles::max), textCell(trace.text(connection.peerAddress)), countCell(figures.peakDepth),
+             countCell(figures.polls > 0 ? figures.polls : Number()), durationCell(figures.wakeUp.median),
+             textCell(trace.text(cq.device))}};
+}
+
+std::shared_ptr<const TableRows> cqRows(const TableRequest& request, Progress& progress) {
+    const Case& trace = *request.trace;
+    const Figures figures = figuresOf(trace, {request.range, progress.stopToken()});
+    std::vector<const KindFigures*> sends(figures.cqs.size());
+    std::vector<bool> hasRequests(figures.cqs.size());
+    for (const KindFigures& kind : figures.kinds) {
+        hasRequests[kind.cq.index()] = true;
+        if (kind.kind == WrKind::Send || (!sends[kind.cq.index()] && trace.get(kind.cq, &Cq::side) == Side::Verbs))
+            sends[kind.cq.index()] = &kind;
+    }
+    std::vector<std::uint32_t> keys = selectRows(trace, Cq::schema(), {request.range, request.filter}, progress).keys;
+    std::ranges::stable_sort(keys, std::greater(), [&](std::uint32_t key) { return figures.cqs[key - 1].completions; });
+    std::vector<TableLine> lines;
+    lines.reserve(keys.size());
+    for (const std::uint32_t key : keys)
+        lines.push_back(cqLine(trace, figures.cqs[key - 1], sends[key - 1], hasRequests[key - 1]));
+    return std::make_shared<ListRows>(std::move(lines), request, "SELECT *\nFROM cqs", trace.count<Cq>());
+}
+
+TableCell lostCell(const Case& trace, Key<Source> source) {
+    if (trace.source(source).isLog())
+        return {};
+    const std::vector<Key<Gap>> gaps = trace.find(&Gap::source, source);
+    std::int64_t lost = 0;
+    for (const Key<Gap> gap : gaps)
+        lost += trace.get(gap, &Gap::lost).valueOr(0);
+    TableCell cell = countCell(lost);
+    if (!gaps.empty()) {
+        cell.text = qtText(lost > 0 ? formatCount(lost) : "some");
+        cell.toolTip = qtText("In " + formatCount(std::ssize(gaps), "gap"));
+        cell.tone = Tone::Warning;
+    }
+    return cell;
+}
+
+std::shared_ptr<const TableRows> sourceRows(const TableRequest& request, Progress&) {
+    const Case& trace = *request.trace;
+    std::vector<TableLine> lines;
+    for (const Source& source : trace.sources()) {
+        const Key<Source> key(std::ssize(lines) + 1);
+        TableCell file = textCell(fileName(trace, key));
+        file.toolTip = qtText(printable(trace.text(source.path)));
+        TableCell span = durationCell(elapsed(source.start, source.end));
+        span.filter.clear();
+        if (span.sortKey)
+            span.toolTip =
+                qtText(formatTime(trace.shown(key, source.start)) + " to " + formatTime(trace.shown(key, source.end)));
+        const Tone clockTone = source.alignment == Alignment::Unaligned   ? Tone::Warning
+                               : source.alignment == Alignment::Reference ? Tone::Muted
+                                                                          : Tone::Plain;
+        lines.push_back({key,
+                         {file, source.hostname || trace.sources().size() > 1 ? hostCell(trace, key) : unknownCell(),
+                          textCell(trace.text(source.kernel)), span, countCell(source.events), lostCell(trace, key),
+                          textCell(clockInWords(source), clockTone), textCell(trace.text(source.format))}});
+    }
+    return std::make_shared<ListRows>(std::move(lines), request, "SELECT *\nFROM sources");
+}
+
+} // namespace
+
+RowTable* makeCqTable(Workspace& workspace) {
+    using enum ColumnInfo::Flag;
+    constexpr unsigned figure = Numeric | LargestFirst;
+    auto* table = new RowTable(workspace, "cqs", {"CQs", {"rpcrdma:*_post_*", "rpcrdma:*_wc_*", "rdma_core:cq_*"}},
+                               {{"CQ"},
+                                {"Host"},
+                                {"Side"},
+                                {"Role"},
+                                {"Completions", figure},
+                                {"Per second", figure},
+                                {"Errors", figure},
+                                {"Flushed", figure},
+                                {"Send median", figure, "From a Send's post to its own completion"},
+                                {"p99", figure},
+                                {"Max", figure},
+                                {"Peer", Stretch},
+                                {"Depth", figure | Optional, "The most requests that were open at once"},
+                                {"Polls", figure | Optional},
+                                {"Wake-up", figure | Optional, "The median delay from interrupt to poll"},
+                                {"Device", Optional}});
+    table->setQuery(cqRows);
+    return table;
+}
+
+RowTable* makeSourceTable(Workspace& workspace) {
+    using enum ColumnInfo::Flag;
+    auto* table = new RowTable(workspace, "sources", {"sources"},
+                               {{"File", Stretch},
+                                {"Host"},
+                                {"Kernel"},
+                                {"Span", Numeric},
+                                {"Events", Numeric},
+                                {"Lost events", Numeric},
+                                {"Clock"},
+                                {"Format", Optional}});
+    table->ignoreRangeAndFilter();
+    table->setQuery(sourceRows);
+    return table;
+}
+
+} // namespace rdmascope

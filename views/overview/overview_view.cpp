@@ -1,0 +1,184 @@
+#include "views/overview/overview_view.h"
+
+#include "model/details/finding_links.h"
+#include "model/details/names.h"
+#include "model/details/words.h"
+#include "model/events/format.h"
+#include "model/findings/verdict.h"
+#include "model/hfi1/rows.h"
+#include "model/query/row_filter.h"
+#include "views/events/event_table.h"
+#include "views/frame/labels.h"
+#include "views/frame/linked_text.h"
+#include "views/frame/splitters.h"
+#include "views/overview/finding_list.h"
+#include "views/overview/overview_tables.h"
+#include "views/rpcs/procedure_table.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+
+namespace rdmascope {
+namespace {
+
+bool isOnlyLogs(const Case& trace) {
+    return std::ranges::all_of(trace.sources(), &Source::isLog);
+}
+
+} // namespace
+
+OverviewView::OverviewView(Workspace& workspace)
+    : View(workspace, "overview", "Overview"), scroller_(new QScrollArea), column_(new QVBoxLayout),
+      verdict_(new LinkedText(workspace, "Verdict")), checks_(new LinkedText(workspace, "Checks")),
+      cqs_(makeCqTable(workspace)), procedures_(makeProcedureTable(workspace, "procedures")),
+      sources_(makeSourceTable(workspace)), log_(new EventTable(workspace, "log")),
+      checksJob_(workspace.jobs(), "Checking") {
+    auto* page = new QWidget;
+    page->setLayout(column_);
+    column_->setContentsMargins(pageMargin, pageMargin, pageMargin, pageMargin);
+    column_->setSpacing(itemSpacing);
+    column_->addWidget(verdict_);
+    auto* findings = new FindingList(workspace);
+    findings->onRevealed = [this](QWidget* card) { scroller_->ensureWidgetVisible(card); };
+    column_->addWidget(findings);
+    addSection("Checks", checks_);
+    addSection("Completion queues", cqs_);
+    addSection("Procedures", procedures_);
+    addSection("Sources", sources_);
+    column_->addStretch(1);
+    for (RowTable* table : {cqs_, procedures_, sources_})
+        table->fitHeightToLines(10);
+
+    scroller_->setWidget(page);
+    scroller_->setWidgetResizable(true);
+    scroller_->setFrameShape(QFrame::NoFrame);
+    scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller_->setAccessibleName("Verdict, findings and figures");
+    setFocusProxy(scroller_);
+    auto* whole = new QVBoxLayout(this);
+    whole->setContentsMargins({});
+    whole->addWidget(
+        rememberedSplitter(workspace.settings(), "overview/split", Qt::Vertical, {{scroller_, 250}, {log_, 0}}));
+    log_->hide();
+    for (RowTable* table : {cqs_, log_})
+        connect(table, &RowTable::rowsChanged, this, [this, table] { setSummary(table->summary()); });
+}
+
+void OverviewView::addSection(const QString& heading, QWidget* content) {
+    auto* section = new QWidget;
+    auto* column = new QVBoxLayout(section);
+    column->setContentsMargins(0, 4, 0, 0);
+    column->setSpacing(2);
+    column->addWidget(plainLabel(heading, TextStyle::Heading));
+    column->addWidget(content);
+    column_->addWidget(section);
+}
+
+bool OverviewView::hasData(const Case& trace) const {
+    // A trace with nothing of RDMA in it opens in Events.
+    const bool hasRows = trace.count<Finding>() + trace.count<Cq>() + trace.count<Rpc>() + trace.count<MrUse>() +
+                             trace.count<Connection>() + trace.count<StatusRow>() + trace.count<TidRequest>() >
+                         0;
+    return hasRows || isOnlyLogs(trace) || !trace.isComplete();
+}
+
+QString OverviewView::badge(const Case& trace) const {
+    const Verdict verdict = verdictOf(trace);
+    return qtText(verdict.errors > 0     ? formatCount(verdict.errors, "error")
+                  : verdict.warnings > 0 ? formatCount(verdict.warnings, "warning")
+                                         : "");
+}
+
+bool OverviewView::canUse(const FilterTerm& term) const {
+    if (workspace().trace() && isOnlyLogs(*workspace().trace()))
+        return termApplies(EventRow::schema(), term);
+    return termApplies(Cq::schema(), term) || termApplies(ProcedureFigures::schema(), term);
+}
+
+ObjectRef OverviewView::objectWithKey(std::int64_t key) const {
+    return Key<Finding>(key);
+}
+
+bool OverviewView::canShow(ObjectRef object) const {
+    return object.as<Finding>() || object.as<Cq>() || object.as<ProcedureFigures>() || object.as<Source>();
+}
+
+void OverviewView::refresh(Changes changes) {
+    if (!(changes & (Change::Rows | Change::Theme)))
+        return;
+    const Case& trace = *workspace().trace();
+    const bool isLog = isOnlyLogs(trace);
+    if (changes & Change::NewCase) {
+        scroller_->ensureVisible(0, 0);
+        setSummary({});
+    }
+    log_->setVisible(isLog);
+    checks_->parentWidget()->setVisible(!isLog);
+    cqs_->parentWidget()->setVisible(!isLog && trace.count<Cq>() > 0);
+    procedures_->parentWidget()->setVisible(!isLog && trace.count<ProcedureFigures>() > 0);
+    sources_->parentWidget()->setVisible(!isLog);
+    for (RowTable* table : {cqs_, procedures_})
+        table->setColumnRelevant("Host", hasSeveralHosts(trace));
+    showVerdict();
+
+    const auto work = [trace = workspace().trace()](Progress&) {
+        std::vector<LinkedCheck> checks;
+        for (const Check& check : checksOf(*trace)) {
+            checks.push_back({check, {}});
+            for (const CheckCount& count : check.counts)
+                checks.back().links.push_back(linkTo(*trace, check, count));
+        }
+        return checks;
+    };
+    checksJob_.run(work, [this](const std::vector<LinkedCheck>& checks) { showChecks(checks); });
+}
+
+void OverviewView::reveal(ObjectRef object) {
+    if (!object.as<Finding>() && canShow(object))
+        scroller_->ensureWidgetVisible(object.as<Cq>() ? cqs_ : object.as<Source>() ? sources_ : procedures_);
+}
+
+void OverviewView::showVerdict() {
+    const Case& trace = *workspace().trace();
+    const Verdict verdict = verdictOf(trace);
+    const Markup markup(theme());
+    const Tone tone = verdict.severity == Severity::Info ? Tone::Good : toneOf(verdict.severity);
+    QString html = QString("<table width='100%' cellspacing='0' style='font-size:%1pt'><tr><td "
+                           "style='white-space:nowrap; padding-right:4px'>")
+                       .arg(font().pointSizeF() * 1.25) +
+                   Markup::bold(markup.toned("", tone)) + "</td><td width='100%'>" +
+                   Markup::plain(printable(verdict.text)) + "</td></tr></table>";
+    std::string caveats = trace.isComplete() ? "" : "This covers only what has been read so far. ";
+    for (const std::string& sentence : verdict.unchecked)
+        caveats += sentence + ' ';
+    if (!caveats.empty())
+        html += "<p style='margin:4px 0 0 0'>" + markup.toned(printable(caveats), Tone::Muted) + "</p>";
+    verdict_->setContent(html, markup);
+}
+
+void OverviewView::showChecks(const std::vector<LinkedCheck>& checks) {
+    Markup markup(theme());
+    QString html = "<table width='100%' cellspacing='0'>";
+    for (const auto& [check, links] : checks) {
+        QString sum = check.total ? Markup::plain(formatCount(*check.total) + " = ") : "";
+        for (std::size_t index = 0; index < check.counts.size(); ++index) {
+            const CheckCount& term = check.counts[index];
+            if (index > 0)
+                sum += check.total && term.count > 0 ? " + " : ", ";
+            const Tone tone = term.isProblem && term.count > 0 ? Tone::Warning : Tone::Plain;
+            sum += markup.linked(markup.toned(formatCount(term.count) + ' ' + term.label, tone), links[index]);
+        }
+        if (!check.note.empty())
+            sum += (sum.isEmpty() ? "" : ". ") + markup.toned(check.note, Tone::Muted);
+        const Tone tone = check.result == CheckResult::Passed   ? Tone::Good
+                          : check.result == CheckResult::Failed ? Tone::Error
+                                                                : Tone::Muted;
+        const QString narrow = "<td style='white-space:nowrap; padding:2px 16px 2px 6px'>";
+        html += "<tr>" + narrow + Markup::plain(check.name) + "</td>" + narrow +
+                markup.toned(resultInWords(check.result), tone) + "</td><td width='100%' style='padding:2px 0'>" + sum +
+                "</td></tr>";
+    }
+    checks_->setContent(html + "</table>", markup);
+}
+
+} // namespace rdmascope

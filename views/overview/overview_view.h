@@ -1,0 +1,51 @@
+#pragma once
+
+#include "model/findings/checks.h"
+#include "views/frame/view.h"
+
+class QScrollArea;
+class QVBoxLayout;
+
+namespace rdmascope {
+
+class LinkedText;
+class RowTable;
+
+/// The answer first: verdict, findings and checks for the whole case, then figures for the range.
+class OverviewView : public View {
+public:
+    explicit OverviewView(Workspace& workspace);
+
+    bool hasData(const Case& trace) const override;
+    QString badge(const Case& trace) const override;
+    bool canUse(const FilterTerm& term) const override;
+    ObjectRef objectWithKey(std::int64_t key) const override;
+    bool canShow(ObjectRef object) const override;
+
+protected:
+    void refresh(Changes changes) override;
+    void reveal(ObjectRef object) override;
+
+private:
+    struct LinkedCheck {
+        Check check;
+        std::vector<Link> links; ///< One for each count.
+    };
+
+    /// A heading over a widget. Both are hidden by hiding the widget's parent.
+    void addSection(const QString& heading, QWidget* content);
+    void showVerdict();
+    void showChecks(const std::vector<LinkedCheck>& checks);
+
+    QScrollArea* scroller_;
+    QVBoxLayout* column_;
+    LinkedText* verdict_;
+    LinkedText* checks_;
+    RowTable* cqs_;
+    RowTable* procedures_;
+    RowTable* sources_;
+    RowTable* log_;
+    JobSlot checksJob_;
+};
+
+} // namespace rdmascope
