@@ -24,10 +24,10 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
     window->addView(new OverviewView(workspace));
     window->addView(new TimelineView(workspace));
-    window->addView(new Hfi1View(workspace));
     window->addView(new MemoryView(workspace));
     window->addView(new RpcsView(workspace));
     window->addView(new ConnectionsView(workspace));
+    window->addView(new Hfi1View(workspace));
     window->addView(new EventsView(workspace));
     window->addView(new SqlView(workspace));
     window->setStrip(new Strip(workspace));
