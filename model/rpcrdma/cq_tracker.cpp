@@ -16,12 +16,16 @@ std::int64_t liveIdOf(const Step& step) {
 } // namespace
 
 Key<Cq> CqTracker::find(const Step& step) const {
+    if (liveIdOf(step) == lastId_)
+        return last_->cq;
     const auto known = live_.find(liveIdOf(step));
     return known == live_.end() ? Key<Cq>() : known->second.cq;
 }
 
 CqTracker::State& CqTracker::stateOf(const Step& step) {
-    State& state = live_[liveIdOf(step)];
+    if (const std::int64_t id = liveIdOf(step); id != std::exchange(lastId_, id))
+        last_ = &live_[id];
+    State& state = *last_;
     if (!state.cq) {
         state.cq =
             host_.cqs.open({.source = host_.source, .kernelId = step.cq, .firstEvent = step.event, .from = step.time});
@@ -59,6 +63,7 @@ void CqTracker::onAllocated(const Step& step) {
         cq.isAmbiguous |= isAmbiguous;
         host_.hasSeveralDevices |= isAmbiguous;
         live_.erase(old);
+        lastId_ = nullCell;
     }
     const Key<Cq> key = cqOf(step);
     Cq& cq = host_.cqs[key];
@@ -100,6 +105,7 @@ Key<Cq> CqTracker::onFreed(const Step& step) {
     const Key<Cq> key = cqOf(step);
     host_.cqs[key].free = step.time;
     live_.erase(liveIdOf(step));
+    lastId_ = nullCell;
     return key;
 }
 

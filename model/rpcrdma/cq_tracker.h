@@ -36,6 +36,9 @@ private:
     Host& host_;
     TableWriter<CqPoll> polls_;
     std::unordered_map<std::int64_t, State> live_;
+    /// Steps come in runs on one CQ.
+    std::int64_t lastId_ = nullCell;
+    State* last_ = nullptr;
 };
 
 } // namespace rdmascope

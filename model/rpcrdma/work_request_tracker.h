@@ -48,7 +48,7 @@ private:
         Slots slots;
         std::deque<Queued> sendQueue;
         std::int64_t newestCompletedBatch = 0;
-        std::size_t slotLimit = 4096;
+        std::size_t slotLimit = 1024;
         bool forgotSlots = false;
     };
 

@@ -37,7 +37,9 @@ std::string Blob::expand(std::size_t offset, std::size_t length) const {
 void compressInto(std::string& out, std::string_view bytes) {
     thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
     thread_local std::string scratch;
-    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+    // For a single column, entropy coding doubles the time and saves only a sixth.
+    constexpr std::size_t longestColumn = 41'000;
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, bytes.size() <= longestColumn ? -3 : 1);
     ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
     scratch.resize(std::max(scratch.size(), ZSTD_compressBound(bytes.size())));
     const std::size_t size = ZSTD_compress2(context.get(), scratch.data(), scratch.size(), bytes.data(), bytes.size());
