@@ -75,7 +75,12 @@ Check checkRequests(const Figures& figures, Check check) {
     for (const WrCount& row : figures.workRequests)
         if (row.kind == check.kind && (check.side == Side::Unknown || row.side == check.side))
             counts[row.outcome] += row.count;
+    // The sum for Sends is of those posted in the trace, unless there are no others.
+    const bool leavesEarlyOut = check.kind == WrKind::Send && counts.size() > 1;
+    const std::int64_t early = leavesEarlyOut ? std::exchange(counts[WrOutcome::PostedBeforeTrace], 0) : 0;
     addUp(check, WorkRequest::schema(), requestTerms, counts, "rpcrdma:*_post_* and rpcrdma:*_wc_*");
+    if (early > 0 && check.note.empty())
+        check.note = formatCount(early, "more was", "more were") + " posted before the trace.";
     if (const std::int64_t waiting = counts[WrOutcome::StillPosted];
         waiting > 0 && check.kind == WrKind::Receive && check.note.empty())
         check.note = formatCount(waiting, "Receive is", "Receives are") + " still posted, which is normal.";

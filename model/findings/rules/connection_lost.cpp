@@ -99,15 +99,15 @@ std::string wordTracedEnd(const Case& trace, const Symptom& cause, const Connect
         "Read the peer's trace or log at that moment: it may have failed, restarted or closed the connection.";
     if (lost.endReason == EndReason::TimedOut) {
         what = fmt::format("an RPC timed out, so the client dropped {}", name);
-        why = "No work request failed, so the request was probably delivered and the server never answered.";
+        why = "No failed work request is recorded, so the call was probably delivered and never answered.";
         draft.advice = "Look for that XID on the server: whether it arrived, and what its thread was waiting for. "
                        "Compare the wait with the mount's timeo.";
     } else if (lost.endReason == EndReason::PeerClosed) {
         what = fmt::format("{} closed the connection{}", peerInWords(trace, lost), outstanding);
-        why = "Nothing had failed on this host.";
+        why = "No failure on this host is recorded before it.";
     } else if (lost.endReason == EndReason::Closed) {
         what = fmt::format("this host closed {}{}", name, outstanding);
-        why = "No work request had failed.";
+        why = "No failed work request is recorded before it.";
         draft.advice = "Look for a forced unmount, a shutdown or an RPC timeout on this host, and at the peer's trace "
                        "at that moment.";
     } else if (lost.endReason == EndReason::Injected) {

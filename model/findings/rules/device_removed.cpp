@@ -23,9 +23,8 @@ void findRemovedDevices(Diagnosis& diagnosis, Episodes& episodes) {
         draft.count = 1;
         draft.title = capitalized(what);
         draft.headline = headlineOf(trace, cause.at, what, 1, ", which ended " + effect);
-        draft.explanation =
-            fmt::format("{} while in use, which ended {}. The fault is on this host, not on the peer or the fabric.",
-                        draft.title, effect);
+        draft.explanation = fmt::format("{}, which ended {}. The fault is on this host, not on the peer or the fabric.",
+                                        draft.title, effect);
         draft.advice =
             hasFailed ? "Read the adapter driver's messages around it for a firmware reset, a PCI error or overheating."
                       : "Find out who removed it: a driver unload or reload, rdma link delete, a firmware reset "

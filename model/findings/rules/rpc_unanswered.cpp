@@ -9,6 +9,7 @@ namespace rdmascope {
 namespace {
 
 constexpr Duration replyPatience = 5s;
+constexpr std::int64_t interruptedBySignal = -512; // ERESTARTSYS
 
 /// What the server's trace says of a call that the client saw no reply to.
 void tellOfServer(const Case& trace, const Episodes& episodes, const Rpc& call, Draft& draft) {
@@ -36,7 +37,7 @@ void raiseUnanswered(Diagnosis& diagnosis, Episodes& episodes, RpcGroup& group) 
     const bool isCall = rpc.side == Side::Client;
     const std::string wait = formatDuration(group.worstHarm());
     const std::string end = rpc.outcome != RpcOutcome::Failed ? fmt::format("in the {} until the trace ended", wait)
-                            : rpc.status == -512
+                            : rpc.status == interruptedBySignal
                                 ? fmt::format("before a signal interrupted it after {}", wait)
                                 : fmt::format("and failed after {} ({})", wait, errnoInWords(*rpc.status));
     const std::string peer = towardsPeer(trace, episodes.connection(rpc.connection));
@@ -49,8 +50,8 @@ void raiseUnanswered(Diagnosis& diagnosis, Episodes& episodes, RpcGroup& group) 
     draft.headline = headlineOf(trace, draft.at, what);
     draft.aftermath =
         group.size() > 1 ? formatCount(group.size() - 1, "more RPC") + " on that connection got none either." : "";
-    draft.explanation = sentences(
-        {capitalized(what) + ".", draft.aftermath, "No work request failed and no events were lost meanwhile."});
+    draft.explanation = sentences({capitalized(what) + ".", draft.aftermath,
+                                   "Its connection shows no failure, and no events were lost meanwhile."});
     draft.advice =
         isCall ? fmt::format("Look for XID {} on the server: whether it arrived, and what its thread is waiting for.",
                              formatHex32(rpc.xid))
