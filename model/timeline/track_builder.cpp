@@ -97,8 +97,10 @@ Tracks buildTracks(const Case& trace, const SpanQuery& query, TrackBudget budget
     return tracks;
 }
 
-TrackBudget budgetFor(double pixels) {
-    const auto count = static_cast<std::size_t>(std::max(pixels, 16.0));
+TrackBudget budgetFor(double pixels, std::size_t tracks) {
+    constexpr double screenful = 64;
+    const double share = screenful / std::max(screenful, static_cast<double>(tracks));
+    const auto count = static_cast<std::size_t>(std::max(pixels * share, 16.0));
     return {.buckets = 4 * count, .spans = 3 * count};
 }
 

@@ -26,19 +26,22 @@ void LiveScene::refresh(Changes changes) {
         rebuild();
     if (isReady() && changes & Change::Selection)
         scene_.highlight = Highlight(*trace_, workspace_.selection(), workspace_.relatives());
-    update();
+    // A range that follows a capture moves when the rows that fill it are there.
+    if (!isReady() || !changes.testFlags(Change::Rows | Change::Range) || !workspace_.followedSpan())
+        update();
 }
 
 void LiveScene::rebuild() {
     // What has detail now gets it again in the same job, or the picture would flicker.
-    SpanQuery inDetail{.range = scene_.scale.range(), .filter = workspace_.filter()};
+    SpanQuery inDetail{.range = rangeWithin(workspace_.trace()->extent()), .filter = workspace_.filter()};
     for (const auto& [track, data] : scene_.details)
         inDetail.tracks.push_back(track);
     const auto work = [trace = workspace_.trace(), inDetail, width = scene_.scale.width()](Progress& progress) mutable {
         inDetail.stop = progress.stopToken();
         return Built{trace, inDetail.filter,
                      std::make_shared<Timeline>(timelineOf(*trace, inDetail.filter, inDetail.stop)),
-                     inDetail.tracks.empty() ? Tracks() : buildTracks(*trace, inDetail, budgetFor(width))};
+                     inDetail.tracks.empty() ? Tracks()
+                                             : buildTracks(*trace, inDetail, budgetFor(width, inDetail.tracks.size()))};
     };
     buildJob_.run(work, [this](Built built) { adopt(std::move(built)); });
 }
@@ -83,12 +86,13 @@ void LiveScene::findSilences() {
     silences_ = foldsSilence_ ? silencesOf(*scene_.timeline, lanes_.hidden) : std::vector<TimeRange>();
 }
 
+TimeRange LiveScene::rangeWithin(TimeRange extent) const {
+    return {workspace_.range().start.valueOr(extent.start), workspace_.range().end.valueOr(extent.end)};
+}
+
 void LiveScene::update() {
     if (isReady() && scene_.timeline->extent.start) {
-        const TimeRange extent = scene_.timeline->extent;
-        const TimeRange range{workspace_.range().start.valueOr(extent.start),
-                              workspace_.range().end.valueOr(extent.end)};
-        scene_.scale = TimeScale(range, scene_.field().width(), silences_);
+        scene_.scale = TimeScale(rangeWithin(scene_.timeline->extent), scene_.field().width(), silences_);
         requestDetail();
     }
     onChanged();
@@ -112,7 +116,8 @@ void LiveScene::requestDetail() {
         return;
     asked_ = {view, isRepeat ? view : scale.zoomed(scale.width() / 2, 0.5), {coarse.begin(), coarse.end()}};
     const auto work = [trace = trace_, query = SpanQuery{asked_.window, coarse, filter_},
-                       budget = budgetFor(scale.width() * (isRepeat ? 1 : 2))](Progress& progress) mutable {
+                       budget =
+                           budgetFor(scale.width() * (isRepeat ? 1 : 2), coarse.size())](Progress& progress) mutable {
         query.stop = progress.stopToken();
         return buildTracks(*trace, query, budget);
     };

@@ -49,6 +49,7 @@ private:
     void adopt(Built built);
     void layOut();
     void findSilences();
+    TimeRange rangeWithin(TimeRange extent) const;
     void update();
     void requestDetail();
 

@@ -38,7 +38,7 @@ TimelinePicture::TimelinePicture(const Case& trace, const Options& options, cons
     scene_.highlight = Highlight(trace, options.selection, options.relatives);
     if (const std::vector<TrackId> coarse = scene_.coarseTracks(); !coarse.empty())
         scene_.details = buildTracks(trace, {.range = scene_.scale.range(), .tracks = coarse, .stop = stop},
-                                     budgetFor(scene_.scale.width()));
+                                     budgetFor(scene_.scale.width(), coarse.size()));
 }
 
 void TimelinePicture::paint(QPainter& painter, const Colors& colors, const TextReplacer& replace) const {
