@@ -71,6 +71,8 @@ std::string spanName(const Case& trace, TrackKind track, const Span& span) {
     std::string kind = spanKind(trace, track, span);
     if (!span.id)
         return kind;
+    if (track == TrackKind::MrUses && trace.get(Key<MrUse>(span.key), &MrUse::isWritePad) != 0)
+        return fmt::format("MR {} (write pad)", idText(span.id));
     if (track == TrackKind::Polls)
         return formatCount(*span.id, "completion");
     return kind + " " + (track == TrackKind::Rpcs ? formatHex32(span.id) : idText(span.id));

@@ -54,7 +54,9 @@ private:
         std::int64_t levels = 1;
         for (const Span& span : spans)
             levels = std::max(levels, std::min(span.level + 1, mostLevels));
-        const int pitch = std::clamp(box_.height() / static_cast<int>(levels), 2, LaneLayout::levelHeight);
+        // Over a curve, a few long spans leave most of it in sight.
+        const int shares = static_cast<int>(asBars ? levels : std::max<std::int64_t>(levels, 3));
+        const int pitch = std::clamp(box_.height() / shares, 2, LaneLayout::levelHeight);
 
         const Source& source = scene_.trace->source(lane_.id.source);
         const TimeRange life{scene_.trace->shown(lane_.id.source, source.start),
