@@ -23,15 +23,23 @@ std::size_t columnOf(const TimeScale& scale, Time time) {
 
 std::vector<double> peakPerColumn(const Load& load, const TimeScale& scale, TimeRange life) {
     std::vector<double> columns(static_cast<std::size_t>(scale.width()));
-    Time from = std::max(life.start, scale.range().start);
-    std::int64_t depth = load.before(scale.range().start);
-    for (const Bucket& bucket : load.within(scale.range())) {
-        raiseColumns(columns, scale, {from, bucket.first}, static_cast<double>(depth));
-        raiseColumns(columns, scale, {bucket.first, bucket.last}, static_cast<double>(bucket.peak));
-        from = bucket.last;
+    const auto lift = [&](std::size_t first, std::size_t last, std::int64_t value) {
+        for (std::size_t column = first; column <= last; ++column)
+            columns[column] = std::max(columns[column], static_cast<double>(value));
+    };
+    const TimeRange range = scale.range();
+    if (!range.overlaps(life.start, life.end))
+        return columns;
+    std::size_t reached = columnOf(scale, std::max(life.start, range.start));
+    std::int64_t depth = load.before(range.start);
+    for (const Bucket& bucket : load.within(range)) {
+        const std::size_t first = columnOf(scale, bucket.first);
+        lift(reached, first, depth);
+        reached = columnOf(scale, bucket.last);
+        lift(first, reached, bucket.peak);
         depth = bucket.after;
     }
-    raiseColumns(columns, scale, {from, life.end}, static_cast<double>(depth));
+    lift(reached, columnOf(scale, life.end), depth);
     return columns;
 }
 

@@ -61,6 +61,9 @@ private:
     static constexpr std::int32_t unwanted = -2;
 
     bool wants(TrackKind kind) const {
+        const bool isQueue = kind == TrackKind::Sends || kind == TrackKind::Receives || kind == TrackKind::Polls;
+        if (!(isQueue ? query_.withQueues : query_.withOthers))
+            return false;
         return query_.tracks.empty() || std::ranges::count(query_.tracks, kind, &TrackId::kind) > 0;
     }
 

@@ -13,6 +13,9 @@ struct SpanQuery {
     /// Spans that do not pass are visited too, and flagged.
     Filter filter = {};
     std::stop_token stop = {};
+    /// The tracks of CQs and the others come from different tables, so two threads can share the work.
+    bool withQueues = true;
+    bool withOthers = true;
 };
 
 /// `index` counts the tracks from 0 in the order in which they first appear.

@@ -5,6 +5,7 @@
 #include "model/timeline/span_readers.h"
 
 #include <algorithm>
+#include <future>
 
 namespace rdmascope {
 namespace {
@@ -73,17 +74,16 @@ private:
     bool isCrowded_ = false;
 };
 
-} // namespace
+TrackBuilder builderFor(const Case& trace, const SpanQuery& query, const TrackId& track, TrackBudget budget) {
+    const bool isFiltered = !query.filter.empty() && !RowFilter(trace, tableOf(track.kind), query.filter).empty();
+    return {track, query.range, budget, isFiltered};
+}
 
-Tracks buildTracks(const Case& trace, const SpanQuery& query, TrackBudget budget) {
-    const auto builderFor = [&](const TrackId& track) {
-        const bool isFiltered = !query.filter.empty() && !RowFilter(trace, tableOf(track.kind), query.filter).empty();
-        return TrackBuilder(track, query.range, budget, isFiltered);
-    };
+Tracks scanTracks(const Case& trace, const SpanQuery& query, TrackBudget budget) {
     std::vector<TrackBuilder> builders;
     scanSpans(trace, query, [&](std::size_t index, const TrackId& track, const Span& span) {
         if (index == builders.size())
-            builders.push_back(builderFor(track));
+            builders.push_back(builderFor(trace, query, track, budget));
         builders[index].add(span);
     });
     Tracks tracks;
@@ -91,9 +91,23 @@ Tracks buildTracks(const Case& trace, const SpanQuery& query, TrackBudget budget
         throwIfStopped(query.stop);
         tracks[builder.id()] = std::make_shared<TrackData>(builder.finish(trace));
     }
+    return tracks;
+}
+
+} // namespace
+
+Tracks buildTracks(const Case& trace, const SpanQuery& query, TrackBudget budget) {
+    SpanQuery queues = query;
+    SpanQuery others = query;
+    queues.withOthers = others.withQueues = false;
+    // A scan for detail runs beside the drawing of frames, and leaves a core to that.
+    const std::launch when = query.range.bounded() ? std::launch::deferred : std::launch::async;
+    auto otherTracks = std::async(when, [&] { return scanTracks(trace, others, budget); });
+    Tracks tracks = scanTracks(trace, queues, budget);
+    tracks.merge(otherTracks.get());
     for (const TrackId& track : query.tracks)
         if (!tracks.contains(track))
-            tracks[track] = std::make_shared<TrackData>(builderFor(track).finish(trace));
+            tracks[track] = std::make_shared<TrackData>(builderFor(trace, query, track, budget).finish(trace));
     return tracks;
 }
 

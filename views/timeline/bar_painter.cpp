@@ -52,13 +52,13 @@ std::string labelFor(Canvas& canvas, const Scene& scene, const PlacedSpan& place
 
 void paintBody(Canvas& canvas, const QRect& box, const QColor& fill, bool isRounded) {
     if (!isRounded || box.width() < 10 || box.height() < 8) {
-        canvas.painter().fillRect(box, fill);
+        canvas.fill(box, fill);
         return;
     }
     // Stepped ends: at this size they read as round, and cost a fraction of a curve.
-    canvas.painter().fillRect(box.adjusted(2, 0, -2, 0), fill);
-    canvas.painter().fillRect(box.adjusted(1, 1, -1, -1), fill);
-    canvas.painter().fillRect(box.adjusted(0, 2, 0, -2), fill);
+    canvas.fill(box.adjusted(2, 0, -2, 0), fill);
+    canvas.fill(box.adjusted(1, 1, -1, -1), fill);
+    canvas.fill(box.adjusted(0, 2, 0, -2), fill);
 }
 
 } // namespace
@@ -87,7 +87,7 @@ bool paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
     const double strength = strengthOf(scene, bar.placed);
     const QColor color = canvas.faded(colors.color(hue), strength);
     if (box.width() <= 3) {
-        canvas.painter().fillRect(box, color);
+        canvas.fill(box, color);
         return false;
     }
 
@@ -105,10 +105,10 @@ bool paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
     const QRect labelBox(room.left() - 2, box.top(), label.empty() ? 0 : canvas.widthOf(label, weight) + 4,
                          box.height());
 
-    QColor ink = strength < 1 ? colors.text() : Theme::labelOn(color);
+    QColor ink = strength < 1 || label.empty() ? colors.text() : Colors::labelOn(color);
     if (span.look == SpanLook::Implied || span.look == SpanLook::Unknown) {
         const int middle = box.center().y();
-        canvas.painter().fillRect(box.left(), box.top(), 2, box.height(), color);
+        canvas.fill({box.left(), box.top(), 2, box.height()}, color);
         canvas.dots(box.left() + 2, label.empty() ? box.right() + 1 : labelBox.left(), middle, color);
         if (!label.empty())
             canvas.dots(labelBox.right(), box.right() + 1, middle, color);

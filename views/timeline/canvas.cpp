@@ -30,9 +30,42 @@ Canvas::Canvas(QPainter& painter, const Colors& colors, const QFont& font, Label
     if (labels_.size() > mostLabels)
         labels_.clear();
     painter_.setRenderHint(QPainter::Antialiasing, false);
+
+    QPaintDevice* target = painter_.paintEngine()->paintDevice();
+    bufferScale_ = std::max(1, qRound(painter_.deviceTransform().m11()));
+    if (painter_.device()->devType() == QInternal::Pixmap && target->devType() == QInternal::Image &&
+        target->depth() == 32 && painter_.deviceTransform() == QTransform::fromScale(bufferScale_, bufferScale_)) {
+        auto* image = static_cast<QImage*>(target);
+        if (image->format() == QImage::Format_ARGB32_Premultiplied || image->format() == QImage::Format_RGB32)
+            buffer_ = image;
+    }
+}
+
+void Canvas::clipTo(const QRect& box) {
+    painter_.setClipRect(box);
+    if (buffer_)
+        clip_ = box & QRect(0, 0, buffer_->width() / bufferScale_, buffer_->height() / bufferScale_);
+}
+
+void Canvas::fill(const QRect& box, const QColor& color) {
+    constexpr int widestByHand = 16;
+    if (!buffer_ || box.width() > widestByHand)
+        return painter_.fillRect(box, color);
+    const int left = std::max(box.left(), clip_.left()) * bufferScale_;
+    const int right = (std::min(box.right(), clip_.right()) + 1) * bufferScale_;
+    const int bottom = (std::min(box.bottom(), clip_.bottom()) + 1) * bufferScale_;
+    const QRgb pixel = color.rgb();
+    // The painter has made the image its own already; bits() would check that on every call.
+    auto* pixels = reinterpret_cast<QRgb*>(const_cast<uchar*>(buffer_->constBits()));
+    const qsizetype stride = buffer_->bytesPerLine() / static_cast<qsizetype>(sizeof(QRgb));
+    for (int y = std::max(box.top(), clip_.top()) * bufferScale_; y < bottom; ++y)
+        for (int x = left; x < right; ++x)
+            pixels[y * stride + x] = pixel;
 }
 
 QColor Canvas::faded(const QColor& color, double strength) const {
+    if (strength >= 1)
+        return color;
     const QColor base = colors_.background();
     const auto mix = [strength](int from, int to) { return static_cast<int>(from + (to - from) * strength); };
     return {mix(base.red(), color.red()), mix(base.green(), color.green()), mix(base.blue(), color.blue())};
@@ -111,7 +144,7 @@ void Canvas::dots(int left, int right, int y, const QColor& color) {
         return;
     }
     for (int x = left + 1; x + 2 <= right; x += 4)
-        painter_.fillRect(x, y, 2, 1, color);
+        fill({x, y, 2, 1}, color);
 }
 
 void Canvas::columns(const QRect& box, std::span<const double> values, double full, const QColor& color) {
@@ -145,7 +178,7 @@ void Canvas::columns(const QRect& box, std::span<const double> values, double fu
             const Slab slab = open.back();
             open.pop_back();
             const int base = std::max(height, open.back().height);
-            painter_.fillRect(box.left() + slab.left, floor - slab.height, x - slab.left, slab.height - base, color);
+            fill({box.left() + slab.left, floor - slab.height, x - slab.left, slab.height - base}, color);
             left = slab.left;
         }
         if (height > open.back().height)
@@ -162,7 +195,7 @@ void Canvas::skyline(const QRect& box, std::span<const double> values, double fu
         if (next == height)
             continue;
         if (height > 0)
-            painter_.fillRect(box.left() + left, box.top() + box.height() - height, x - left, 1, color);
+            fill({box.left() + left, box.top() + box.height() - height, x - left, 1}, color);
         left = x;
         height = next;
     }

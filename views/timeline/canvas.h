@@ -31,6 +31,11 @@ public:
     /// An opaque colour that lies this far from the background.
     QColor faded(const QColor& color, double strength) const;
 
+    void clipTo(const QRect& box);
+    /// An opaque rectangle within the last clipTo(). A frame has tens of thousands that are a few pixels each, so
+    /// where it can it writes them straight into a plot's buffer, which is several times faster than QPainter.
+    void fill(const QRect& box, const QColor& color);
+
     int widthOf(std::string_view text, Weight weight = Weight::Normal);
     /// One line in the middle of the box's height, elided if it is too long. Returns its width.
     int text(const QRect& box, std::string_view text, const QColor& color, Weight weight = Weight::Normal,
@@ -59,6 +64,9 @@ private:
     std::array<QFont, 3> fonts_;
     LabelCache& labels_;
     TextReplacer replace_;
+    QImage* buffer_ = nullptr;
+    int bufferScale_ = 1;
+    QRect clip_;
 };
 
 /// Antialiases for as long as it lives, and then restores the painter.

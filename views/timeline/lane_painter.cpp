@@ -90,6 +90,7 @@ private:
 
     std::vector<Span> spansInRange() const {
         std::vector<Span> spans;
+        spans.reserve(static_cast<std::size_t>(scene_.scale.width()));
         std::ranges::copy_if(data_.spans, std::back_inserter(spans), [&](const Span& span) { return inRange(span); });
         return spans;
     }

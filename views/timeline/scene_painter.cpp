@@ -72,7 +72,7 @@ void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& dr
     const QRect names(0, box.top(), box.left(), box.height());
     const QRect wholeWindow(0, window.top(), whole.width(), window.height());
 
-    painter.setClipRect(wholeWindow);
+    canvas.clipTo(wholeWindow);
     if (band.kind == Band::Kind::Host) {
         painter.fillRect(whole, colors.line());
         canvas.text(whole.adjusted(8, 0, -8, 0), scene.timeline->hostTitles.at(band.group->host), colors.text(),
@@ -87,18 +87,18 @@ void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& dr
     painter.fillRect(0, box.bottom(), whole.width(), 1, colors.line());
     painter.fillRect(box.left() - 1, box.top(), 1, box.height(), colors.line());
 
-    painter.setClipRect(window);
+    canvas.clipTo(window);
     if (band.lane) {
         paintLostEvents(canvas, scene, band);
         const std::string scale = paintLane(canvas, scene, band, drawing);
-        painter.setClipRect(wholeWindow);
+        canvas.clipTo(wholeWindow);
         paintLaneName(canvas, band, names, scale);
         if (band.isPinned)
             painter.fillRect(0, box.top(), 3, box.height(), colors.accent());
     } else {
         paintHeading(canvas, scene, band, drawing);
         labelLostEvents(canvas, scene, band);
-        painter.setClipRect(wholeWindow);
+        canvas.clipTo(wholeWindow);
         if (!band.group->lanes.empty())
             paintFoldArrow(canvas, {11, box.top() + box.height() / 2.0}, band.isFolded);
         canvas.text(names.adjusted(nameIndent, 0, -4, 0), band.group->title, colors.text(), Canvas::Weight::Bold);
@@ -113,14 +113,14 @@ void paintScene(Canvas& canvas, const Scene& scene, Drawing& drawing) {
     drawing.signs.clear();
     drawing.crowded.clear();
     painter.save();
-    painter.setClipRect(QRect(QPoint(), scene.size));
+    canvas.clipTo(QRect(QPoint(), scene.size));
     paintAxis(canvas, scene);
     paintLegend(canvas, scene);
     paintFindingMarks(canvas, scene, drawing);
     for (const Band* band : scene.visibleBands())
         paintBand(canvas, scene, *band, drawing);
     const QRect field = scene.field();
-    painter.setClipRect(field);
+    canvas.clipTo(field);
     paintLinks(canvas, scene, drawing);
     painter.restore();
     if (const int pinned = scene.layout.pinnedHeight(); pinned > 0)
