@@ -1,5 +1,6 @@
 #include "model/timeline/span_words.h"
 
+#include "model/details/words.h"
 #include "model/events/format.h"
 #include "model/logs/rows.h"
 #include "model/store/event_reader.h"
@@ -80,14 +81,14 @@ std::string spanName(const Case& trace, TrackKind track, const Span& span) {
 
 std::string spanOutcome(const Case& trace, TrackKind track, const Span& span) {
     if (track == TrackKind::MrUses)
-        return spaced(label(trace.get(Key<MrUse>(span.key), &MrUse::outcome)));
+        return std::string(outcomeInWords(trace.get(Key<MrUse>(span.key), &MrUse::outcome)));
     if (track == TrackKind::Rpcs) {
         const Rpc rpc = trace.row(Key<Rpc>(span.key));
         if (rpc.outcome == RpcOutcome::Failed && rpc.status)
             return std::string(describeStatus(StatusKind::Errno, *rpc.status).constant);
         if (rpc.transmissions > 1)
-            return fmt::format("sent {} times, {}", *rpc.transmissions, spaced(label(rpc.outcome)));
-        return spaced(label(rpc.outcome));
+            return fmt::format("sent {} times, {}", *rpc.transmissions, outcomeInWords(rpc.outcome));
+        return std::string(outcomeInWords(rpc.outcome));
     }
     if (track == TrackKind::Log)
         return logOutcome(trace, Key<EventRow>(span.key));
@@ -97,7 +98,7 @@ std::string spanOutcome(const Case& trace, TrackKind track, const Span& span) {
     const WrOutcome outcome = trace.get(key, &WorkRequest::outcome);
     if (const Number status = trace.get(key, &WorkRequest::status); status && outcome == WrOutcome::Failed)
         return std::string(describeStatus(StatusKind::WcStatus, *status).shortName());
-    return spaced(label(outcome));
+    return std::string(outcomeInWords(outcome));
 }
 
 std::string spanSummary(const Case& trace, const PlacedSpan& placed) {

@@ -151,11 +151,16 @@ std::string hostTitle(const Case& trace, Key<Source> host) {
     std::string title = fmt::format("{}  ·  {}", sourceName(trace, host), fileName(trace, host));
     if (source.alignment == Alignment::Unaligned)
         return title + "  ·  not aligned: its times are its own";
-    if (const std::int64_t offset = source.offset.valueOr(0); offset != 0)
-        title += fmt::format("  ·  clock {} {}", formatDuration(Duration(std::abs(offset))),
-                             offset < 0 ? "ahead" : "behind");
-    if (source.offsetError > 0)
-        title += fmt::format(" (±{})", formatDuration(source.offsetError));
+    const auto milliseconds = [](Number nanoseconds) {
+        return std::abs(static_cast<double>(nanoseconds.valueOr(0))) / 1e6;
+    };
+    if (source.offset.valueOr(0) != 0) {
+        const double offset = milliseconds(source.offset);
+        const int decimals = source.offsetError > 0 && milliseconds(source.offsetError) < 0.1 ? 3 : 1;
+        title += fmt::format("  ·  clock {:.{}f} ms {}", offset, decimals, source.offset < 0 ? "ahead" : "behind");
+        if (source.offsetError > 0)
+            title += fmt::format(" (±{:.{}f})", milliseconds(source.offsetError), decimals);
+    }
     return title;
 }
 
