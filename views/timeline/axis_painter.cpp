@@ -147,7 +147,7 @@ void paintFindingMarks(Canvas& canvas, const Scene& scene, Drawing& drawing) {
             canvas.text(words, mark.title, color, Canvas::Weight::Bold);
             box |= words;
         }
-        free = box.right() + 4;
+        free = box.right() + 3 * margin; // So that two titles do not read as one.
         drawing.signs.push_back({box, mark.finding, mark.title});
     }
 }
