@@ -72,11 +72,15 @@ std::vector<Attempt> attemptsOf(const Case& trace, Key<Rpc> key) {
     if (attempts.size() > 1 && rpc.peer && rpc.xid)
         findEarlierArrivals(trace, rpc, attempts);
 
-    for (const Key<WorkRequest> request : trace.find(&WorkRequest::rpc, key)) {
-        // A Receive is posted long before anyone knows which message it will take.
-        const WorkRequest row = trace.row(request);
-        attemptAt(attempts, row.kind == WrKind::Receive ? row.until : row.from).requests.push_back(request);
-    }
+    // A Receive is posted long before anyone knows which message it will take.
+    const auto timeOf = [&](Key<WorkRequest> request) {
+        const bool isReceive = trace.get(request, &WorkRequest::kind) == WrKind::Receive;
+        return trace.get(request, isReceive ? &WorkRequest::until : &WorkRequest::from);
+    };
+    std::vector<Key<WorkRequest>> requests = trace.find(&WorkRequest::rpc, key);
+    std::ranges::stable_sort(requests, {}, timeOf);
+    for (const Key<WorkRequest> request : requests)
+        attemptAt(attempts, timeOf(request)).requests.push_back(request);
     for (const Key<MrUse> use : trace.find(&MrUse::rpc, key))
         attemptAt(attempts, trace.get(use, &MrUse::from)).mrUses.push_back(use);
     for (Attempt& attempt : attempts)

@@ -17,7 +17,7 @@ void tellLife(Sheet& sheet, const Connection& connection) {
     else if (connection.end && connection.rpcs == 0)
         sheet.say("It was never established.");
     if (connection.end)
-        sheet.say(fmt::format("It ended at {}: {}.", sheet.shown(connection.end), endInWords(connection)));
+        sheet.say(fmt::format("It ended at {} ({}).", sheet.shown(connection.end), endInWords(connection)));
     else
         sheet.say("It had not ended when the trace did.");
 }
@@ -87,7 +87,7 @@ void describeConnection(Sheet& sheet, Key<Connection> key) {
 void describeStep(Sheet& sheet, Key<ConnectionStep> key) {
     const Case& trace = sheet.trace();
     const ConnectionStep step = trace.row(key);
-    sheet.details().tone = toneOf(step);
+    sheet.details().tone = toneOf(trace, step);
     if (const auto status = statusOf(step))
         sheet.status(*status);
     else

@@ -2,6 +2,7 @@
 
 #include "model/details/words.h"
 #include "model/events/format.h"
+#include "model/store/case.h"
 
 #include <fmt/format.h>
 
@@ -126,7 +127,9 @@ std::string stepInWords(const ConnectionStep& step) {
     return stepWithoutStatus(step) + (step.kind == StepKind::ConnectReturned ? " " : ": ") + status->label();
 }
 
-Tone toneOf(const ConnectionStep& step) {
+Tone toneOf(const Case& trace, const ConnectionStep& step) {
+    if (step.kind == StepKind::Flushes && toneOf(trace.row(step.connection)) == Tone::Plain)
+        return Tone::Plain;
     if (step.kind == StepKind::TimedOut || step.kind == StepKind::DeviceRemoved || step.kind == StepKind::RejectSent)
         return Tone::Error;
     const auto status = statusOf(step);

@@ -14,7 +14,8 @@ std::optional<StatusInfo> causeOf(const Connection& connection);
 
 /// "Route resolved", "70 requests flushed".
 std::string stepInWords(const ConnectionStep& step);
-Tone toneOf(const ConnectionStep& step);
+/// The flushes of an orderly close are no cause for alarm.
+Tone toneOf(const Case& trace, const ConnectionStep& step);
 /// The status that says most about a step, if it has one.
 std::optional<StatusInfo> statusOf(const ConnectionStep& step);
 

@@ -73,7 +73,8 @@ void addPhases(Sheet& sheet, Key<Rpc> key, const Rpc& rpc) {
     std::vector<std::string> lines;
     lines.reserve(totals.size());
     for (const auto& [kind, length] : totals)
-        lines.push_back(fmt::format("{} {}", phaseInWords(kind), formatDuration(length)));
+        lines.push_back(fmt::format("{}{} {}", isServerPhase(kind) && rpc.side != Side::Server ? "server: " : "",
+                                    phaseInWords(kind), formatDuration(length)));
     sheet.fact("Phases", fmt::format("{}", fmt::join(lines, "\n")));
     if (!rpc.kernelExecute)
         return;

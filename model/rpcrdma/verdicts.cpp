@@ -110,7 +110,9 @@ void settle(Rpc& rpc, const Evidence& evidence) {
     }
     if (rpc.transport == Transport::Other && (!evidence.hasRdmaCalls || !rpc.start || isLost))
         rpc.transport = Transport::Unknown;
-    if (rpc.transmissions == 0 && (isLost || !evidence.posts.at({Side::Client, WrKind::Send})))
+    // The kernel reports neither a backlog nor a round trip for a call that it never transmitted.
+    const bool isSurelyUnsent = rpc.outcome == RpcOutcome::Failed && rpc.kernelBacklog == 0 && rpc.kernelRtt == 0;
+    if (rpc.transmissions == 0 && !isSurelyUnsent && (isLost || !evidence.posts.at({Side::Client, WrKind::Send})))
         rpc.transmissions = {};
     if (rpc.outcome != RpcOutcome::InProgress && rpc.outcome != RpcOutcome::NotRecorded)
         return;

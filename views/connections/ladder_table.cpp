@@ -33,7 +33,7 @@ void paintRung(QPainter& painter, const QRect& cell, const Theme& theme, bool is
 }
 
 TableLine rungLine(const Case& trace, const Rung& rung) {
-    const Tone tone = toneOf(rung.step);
+    const Tone tone = toneOf(trace, rung.step);
     const TableCell words = textCell(stepInWords(rung.step), tone);
     TableCell delay =
         rung.delay ? textCell('+' + formatDuration(rung.delay), rung.delay < 100'000'000 ? Tone::Muted : Tone::Plain)

@@ -8,6 +8,8 @@
 #include "views/tables/case_table.h"
 #include "views/tables/cells.h"
 
+#include <cmath>
+
 namespace rdmascope {
 namespace {
 
@@ -61,7 +63,12 @@ TableCell invalidationCell(const Case&, UseKey, const MrUse& use) {
 TableCell useStepsCell(const Case& trace, UseKey key, const MrUse& use) {
     return {.toolTip = useBarLegend(),
             .paint = [steps = stepsOf(trace, key, use)](QPainter& painter, const QRect& cell, const Theme& theme) {
-                paintUses(painter, cell, theme, {steps.mapped, steps.ended}, {&steps, 1});
+                // From a tenth of the column for 10 µs to all of it for 10 s.
+                const double decades =
+                    std::log10(std::max(static_cast<double>(elapsed(steps.mapped, steps.ended).valueOr(0)), 1e4) / 1e4);
+                const auto width = static_cast<int>(cell.width() * std::min(0.1 + 0.15 * decades, 1.0));
+                paintUses(painter, QRect(cell.topLeft(), QSize(width, cell.height())), theme,
+                          {steps.mapped, steps.ended}, {&steps, 1});
             }};
 }
 

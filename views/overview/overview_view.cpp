@@ -48,7 +48,12 @@ OverviewView::OverviewView(Workspace& workspace)
     column_->addStretch(1);
     for (RowTable* table : {cqs_, procedures_, sources_})
         table->fitHeightToLines(10);
+    // On a wide window, the figures would stand far from their names.
+    procedures_->setMaximumWidth(760);
+    for (RowTable* table : {cqs_, sources_})
+        table->setMaximumWidth(1100);
 
+    page->installEventFilter(this);
     scroller_->setWidget(page);
     scroller_->setWidgetResizable(true);
     scroller_->setFrameShape(QFrame::NoFrame);
@@ -58,10 +63,17 @@ OverviewView::OverviewView(Workspace& workspace)
     auto* whole = new QVBoxLayout(this);
     whole->setContentsMargins({});
     whole->addWidget(
-        rememberedSplitter(workspace.settings(), "overview/split", Qt::Vertical, {{scroller_, 250}, {log_, 0}}));
+        rememberedSplitter(workspace.settings(), "overview/split", Qt::Vertical, {{scroller_, 300}, {log_, 0}}));
     log_->hide();
     for (RowTable* table : {cqs_, log_})
         connect(table, &RowTable::rowsChanged, this, [this, table] { setSummary(table->summary()); });
+}
+
+bool OverviewView::eventFilter(QObject* watched, QEvent* event) {
+    // A short verdict leaves its room to the log.
+    if (event->type() == QEvent::LayoutRequest)
+        scroller_->setMaximumHeight(log_->isHidden() ? QWIDGETSIZE_MAX : column_->minimumSize().height() + 2);
+    return View::eventFilter(watched, event);
 }
 
 void OverviewView::addSection(const QString& heading, QWidget* content) {

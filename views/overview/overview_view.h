@@ -25,6 +25,7 @@ public:
 protected:
     void refresh(Changes changes) override;
     void reveal(ObjectRef object) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     struct LinkedCheck {

@@ -134,8 +134,9 @@ QWidget* makeHistogramView(Workspace& workspace, const LatencyHistogram& histogr
     auto* column = new QVBoxLayout(view);
     column->setContentsMargins(0, 0, 0, 4);
     column->setSpacing(3);
-    const QString measured = histogram.count > 0 ? qtText(formatCount(histogram.count)) : "none";
-    column->addWidget(paragraph(qtText(histogram.title) + ", " + measured + " measured", TextStyle::Heading));
+
+    column->addWidget(
+        paragraph(qtText(histogram.title + " (" + formatCount(histogram.count) + ')'), TextStyle::Heading));
     if (!histogram.bars.empty()) {
         column->addWidget(new HistogramPlot(workspace, histogram));
         column->addWidget(figuresOfHistogram(workspace, histogram));

@@ -17,7 +17,7 @@ public:
         setMouseTracking(true);
         setNotAntialiasedElements({QCP::aePlottables, QCP::aeFills});
         axisRect()->setMinimumMargins({0, 4, 24, 0});
-        xAxis->setLabel("time (s)");
+        xAxis->setLabel("time");
         xAxis->setLabelPadding(0);
         yAxis->setLabel(unit);
         yAxis2->setLabel("bytes");

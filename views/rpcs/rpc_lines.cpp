@@ -36,8 +36,9 @@ public:
     }
 
     void addPhase(const Phase& phase) {
-        const std::string name = (isServerPhase(phase.kind) ? "server: " : "") + std::string(phaseInWords(phase.kind));
-        add({}, name, {phase.start, phase.end}, {}, {}, phasesCell(scale_, {phase}));
+        add({}, std::string(phaseInWords(phase.kind)), {phase.start, phase.end},
+            isServerPhase(phase.kind) ? textCell("on the server", Tone::Muted) : TableCell(), {},
+            phasesCell(scale_, {phase}));
     }
 
     void addRequest(Key<WorkRequest> key, bool isServers) {

@@ -130,8 +130,8 @@ public:
         time_.setRange(scatter.range.start ? scatter.range : TimeRange{Time(0), Time(0) + 1s});
         yAxis->setRange(scatter.shortest, scatter.longest);
         xAxis->setLabel(scatter.unplaced == 0
-                            ? "start (s)"
-                            : qtText("start (s); " + formatCount(scatter.unplaced) + " with no duration not drawn"));
+                            ? "start"
+                            : qtText("start; " + formatCount(scatter.unplaced) + " with no duration not drawn"));
         dots_->scatter = std::move(scatter);
         showSelection();
     }

@@ -137,7 +137,9 @@ QString RowTable::summary() const {
     if (!shown)
         return {};
     const QLocale digits(QLocale::English);
-    const QString total = digits.toString(static_cast<qlonglong>(shown->total())) + ' ' + needs_.things;
+    const bool isOne = shown->total() == 1 && needs_.things.endsWith('s');
+    const QString total =
+        digits.toString(static_cast<qlonglong>(shown->total())) + ' ' + needs_.things.chopped(isOne ? 1 : 0);
     if (shown->matching() == shown->total() && complete_)
         return total;
     return digits.toString(static_cast<qlonglong>(shown->matching())) + " of " + total +
