@@ -13,7 +13,7 @@
 namespace rdmascope {
 namespace {
 
-void markDump(Sheet& sheet, TraceLine& line) {
+void markDump(TraceLine& line) {
     const auto row = parseCqeRow(line.text);
     if (!row)
         return;
@@ -24,8 +24,6 @@ void markDump(Sheet& sheet, TraceLine& line) {
     mark(row->vendorErrorSpan(), "vendor code");
     mark(row->syndromeSpan(), "syndrome, which the driver turns into " + status.label());
     mark(row->qpnSpan(), "QPN");
-    if (row->isSendError())
-        sheet.fact("Opcode", mlx5Operation(row->opcode()));
 }
 
 void addStatus(Sheet& sheet, Key<StatusRow> key) {
@@ -47,7 +45,7 @@ void addStatus(Sheet& sheet, Key<StatusRow> key) {
     if (row.count > 1)
         sheet.fact("Repeated", formatCount(row.count) + " times");
     if (row.isFromDump && !sheet.details().traceLines.empty())
-        markDump(sheet, sheet.details().traceLines.front());
+        markDump(sheet.details().traceLines.front());
     sheet.relate(row.connection);
     if (!row.failure || row.role != StatusRole::Cause)
         return;

@@ -99,9 +99,9 @@ TEST_F(Pages, AHistogramBarFiltersToItsRpcs) {
 TEST_F(Pages, TheLadderFollowsTheSelectionButDoesNotTurnRound) {
     open({"faults/link-loss-client-6.12.dat", "faults/link-loss-server-6.1.dat"});
     showView("connections");
-    EXPECT_EQ(cell(0, "Reason"), "transport retry counter exceeded");
-    EXPECT_EQ(cell(1, "Side"), "↳ client");
-    clickCell(1, "Peer");
+    EXPECT_EQ(cell(0, "Reason", "connections"), "transport retry counter exceeded");
+    EXPECT_EQ(cell(1, "Side", "connections"), "↳ client");
+    clickCell(1, "Peer", "connections");
     std::int64_t row = 0;
     while (cell(row, "The other end", "ladder") != "Reply sent")
         ++row;

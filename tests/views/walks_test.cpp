@@ -48,7 +48,7 @@ TEST_F(Walk, TheMountHungFor20Seconds) {
     add({"faults/link-loss-client-6.12.dmesg.txt"});
     showView("overview");
     EXPECT_EQ(badge(), "1 error");
-    click("line 1");
+    click("87.371199");
     EXPECT_THAT(detailsText(), mentions("87.371199", "IB_WC_RETRY_EXC_ERR (12)", "Finding: "));
 }
 
@@ -92,10 +92,9 @@ TEST_F(Walk, MountFails) {
 
 TEST_F(Walk, WhichCqIsBusiestAndIsAnythingLeaked) {
     open({"healthy/midstream-v42-6.12.dat"});
-    EXPECT_THAT(pageText(),
-                mentions("No problems found", "749 completed + 400 unsignaled + 2 posted before the trace, 0 missing",
-                         "861 = 859 released + 2 mapped before the trace, 0 leaked", "299 still posted",
-                         "CQ 11 | server | send | 786", "CQ 15 | server | send | 765"));
+    EXPECT_THAT(pageText(), mentions("No problems found", "1,149 = 749 completed + 400 unsignaled, 0 missing",
+                                     "861 = 859 released + 2 mapped before the trace, 0 leaked", "299 still posted",
+                                     "CQ 11 | server | send | 786", "CQ 15 | server | send | 765"));
     EXPECT_EQ(cell(0, "CQ", "cqs"), "CQ 11");
 
     clickCell(0, "CQ", "cqs");

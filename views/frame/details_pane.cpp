@@ -80,9 +80,13 @@ void DetailsPane::rebuild() {
         item->widget()->hide();
         item->widget()->deleteLater();
     }
-    for (const LatencyHistogram& histogram : details_.histograms)
-        if (makeHistogram_)
-            histograms_->addWidget(makeHistogram_(histogram));
+    if (!makeHistogram_)
+        return;
+    for (const LatencyHistogram& histogram : details_.histograms) {
+        QWidget* view = makeHistogram_(histogram);
+        histograms_->addWidget(view);
+        view->show(); // Now, with the text: the layout would show it a moment later.
+    }
 }
 
 } // namespace rdmascope

@@ -161,8 +161,10 @@ void OverviewView::showVerdict() {
                    Markup::bold(markup.toned("", tone)) + "</td><td width='100%'>" +
                    Markup::plain(printable(verdict.text)) + "</td></tr></table>";
     std::string caveats = trace.isComplete() ? "" : "This covers only what has been read so far. ";
-    for (const std::string& sentence : verdict.unchecked)
-        caveats += sentence + ' ';
+    // Above findings they would only repeat the checks below.
+    if (verdict.severity == Severity::Info || isOnlyLogs(trace))
+        for (const std::string& sentence : verdict.unchecked)
+            caveats += sentence + ' ';
     if (!caveats.empty())
         html += "<p style='margin:4px 0 0 0'>" + markup.toned(printable(caveats), Tone::Muted) + "</p>";
     verdict_->setContent(html, markup);
