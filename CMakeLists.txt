@@ -47,10 +47,10 @@ pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 set(RDMASCOPE_STANDARD_HEADERS <algorithm> <array> <chrono> <deque> <functional> <map> <memory> <mutex> <optional>
     <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h>)
 
-# Templates cost each file seconds even with precompiled headers, so the files of a folder are compiled as one unit.
+# Templates cost each file seconds even with precompiled headers, so a release build compiles each folder as one unit.
 # CMake's own unity files hold absolute paths, which would keep ccache from sharing them between checkouts.
 function(join_folders variable)
-    if(NOT CMAKE_BUILD_TYPE MATCHES "^Rel" AND NOT ARGN STREQUAL "ALWAYS")
+    if(NOT CMAKE_BUILD_TYPE MATCHES "^Rel")
         return()
     endif()
     set(units)

@@ -1,21 +1,7 @@
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS *.h)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cpp)
-
-# Qt's templates cost each file seconds even when precompiled, so each folder is compiled as one unit.
-# CMake's own unity files hold absolute paths, which would keep ccache from sharing them between checkouts.
-foreach(source ${sources})
-    cmake_path(GET source PARENT_PATH folder)
-    string(MAKE_C_IDENTIFIER ${folder} unit)
-    list(APPEND units ${unit})
-    string(APPEND ${unit}_text "#include \"${source}\"\n")
-endforeach()
-list(REMOVE_DUPLICATES units)
-foreach(unit ${units})
-    file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "${${unit}_text}")
-endforeach()
-list(TRANSFORM units REPLACE "(.+)" "${CMAKE_CURRENT_BINARY_DIR}/\\1.cpp")
-
-add_library(rdmascope_views STATIC ${units} ${headers})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+join_folders(sources)
+add_library(rdmascope_views STATIC ${sources} ${headers})
 target_link_libraries(rdmascope_views
     PUBLIC rdmascope_model Qt6::Widgets
     PRIVATE Qt6::DBus Qt6::Svg QCustomPlotQt6::QCustomPlotQt6)

@@ -85,7 +85,7 @@ void Manual::turnTo(const QString& page) {
 }
 
 void addManualCommand(Workspace& workspace, QWidget& window) {
-    workspace.commands().add({MenuSection::Help, "&Manual", QKeySequence(Qt::SHIFT | Qt::Key_F1), [&window] {
+    workspace.commands().add({MenuSection::Help, "&Manual", QKeySequence(Qt::CTRL | Qt::Key_F1), [&window] {
                                   auto* manual = new Manual(&window);
                                   manual->setAttribute(Qt::WA_DeleteOnClose);
                                   manual->show();
