@@ -63,14 +63,30 @@ class Benchmark:
     def importing(self, path: Path, runs: int = 0, into: Path | None = None) -> Cost:
         return measure([self.rdmascope, "import", path, "-o", into or self.other], runs or self.runs)
 
+    def imported(self) -> Path:
+        if not self.stored.exists():
+            self.importing(self.trace, 1, self.stored)
+        return self.stored
+
     def events_in(self, stored: Path) -> int:
         sql = "SELECT sum(events) AS n FROM sources"
         found = subprocess.check_output([self.rdmascope, "query", stored, "--sql", sql, "--format", "json"])
         return int(json.loads(found)[0]["n"])
 
-    def window_figures(self, path: Path) -> dict[str, float]:
-        figures = json.loads(subprocess.check_output([self.programs / "window_benchmark", path]))
-        return {name: value for name, value in figures.items() if isinstance(value, (int, float))}
+    def show_window(self, stored: Path, peer: Cost | None) -> None:
+        figures = json.loads(subprocess.check_output([self.programs / "window_benchmark", stored]))
+        opening = figures["first_frame"]["ms"]
+        ours = f"{opening:.0f} ms, after a start of {figures['start_up_ms']:.0f} ms"
+        beside = (f"KernelShark's load: {peer}", faster(opening / 1000, peer.seconds)) if peer else ()
+        row("open the .rdmadb, to the first frame", ours, *beside)
+        worst = max(figures["frames"]["zooms"], key=lambda zoom: zoom["p95_ratio"])
+        row("pan or zoom frame, p95, at the worst zoom", f"{worst['p95_ms']:.1f} ms",
+            f"empty plot: {worst['empty_plot']['p95_ms']:.1f} ms", f"{worst['p95_ratio']:.1f} times")
+        for name, view in figures["views"].items():
+            slowest = [max((step["ms"] for step in view[kind].values()), default=None) for kind in ("sort", "filter")]
+            times = ", ".join("none" if ms is None else f"{ms:.0f} ms" for ms in [view["open"]["ms"], *slowest])
+            row(f"{name}: open, slowest sort, slowest filter", times)
+        row("longest stall of the UI thread", f"{figures['longest_stall_ms']:.0f} ms")
 
     @property
     def other(self) -> Path:
@@ -120,15 +136,12 @@ class Benchmark:
         text.unlink()
 
     def part_window(self) -> None:
-        row("window, on the .rdmadb", f"after an import of {self.ours}", f"KernelShark's load: {self.loading}")
-        for name, value in self.window_figures(self.stored).items():
-            row(name, f"{value:.1f}")
+        self.show_window(self.imported(), self.loading)
 
     def part_report(self) -> None:
-        assert self.ours
         for ending in ("html", "pdf"):
             report = self.folder / f"report.{ending}"
-            cost = measure([self.rdmascope, "report", self.stored, "-o", report], self.runs)
+            cost = measure([self.rdmascope, "report", self.imported(), "-o", report], self.runs)
             row(f"report as {ending}", cost, "", f"{report.stat().st_size / 1e6:.2f} MB")
 
     def part_decode(self) -> None:
@@ -160,8 +173,7 @@ class Benchmark:
         ours = self.importing(self.repeated(self.trace, 13), 1)
         ratio = f"{ours.seconds / self.ours.seconds:.1f} times as long"
         row(f"import {self.events_in(self.other):,} events", ours, f"one thirteenth of them: {self.ours}", ratio)
-        for name, value in self.window_figures(self.other).items():
-            row(name, f"{value:.1f}")
+        self.show_window(self.other, None)
 
 
 def main() -> None:
