@@ -88,7 +88,7 @@ void addPolling(Sheet& sheet, const CqFigures& figures) {
 
 void describeCq(Sheet& sheet, Key<Cq> key) {
     const Cq cq = sheet.trace().row(key);
-    const Figures figures = figuresOf(sheet.trace(), sheet.options());
+    const Figures figures = figuresOf(sheet.trace(), sheet.figureOptions());
     const CqFigures& own = figures.cqs[key.index()];
     if (cq.role != CqRole::Unknown && cq.kernelId)
         sheet.conclude(fmt::format("{} {}", sideInWords(cq.side), roleInWords(cq.role)), Tone::Plain);

@@ -16,7 +16,7 @@ void describeProcedure(Sheet& sheet, Key<ProcedureFigures> key) {
         return row.procedure == whole.procedure && row.source == whole.source && row.side == whole.side &&
                row.program == whole.program && row.version == whole.version;
     };
-    const std::vector<ProcedureFigures> all = procedureFiguresOf(trace, sheet.options());
+    const std::vector<ProcedureFigures> all = procedureFiguresOf(trace, sheet.figureOptions());
     const auto found = std::ranges::find_if(all, isOne);
     const ProcedureFigures figures = found == all.end() ? ProcedureFigures() : *found;
     const bool isServer = whole.side == Side::Server;

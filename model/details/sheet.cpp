@@ -22,6 +22,13 @@ Sheet::Sheet(const Case& trace, ObjectRef object, ScanOptions options)
     details_.title = nameOf(trace, object);
 }
 
+ScanOptions Sheet::figureOptions() const {
+    ScanOptions options = options_;
+    if (!trace_.isComplete() && !options.range.bounded())
+        options.range.start = trace_.extent().start;
+    return options;
+}
+
 void Sheet::conclude(std::string_view outcome, Tone tone) {
     details_.title.append(": ").append(outcome);
     details_.tone = tone == Tone::Muted ? Tone::Plain : tone;

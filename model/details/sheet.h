@@ -15,6 +15,8 @@ public:
     const Case& trace() const { return trace_; }
     /// What statistics cover.
     const ScanOptions& options() const { return options_; }
+    /// The same for figuresOf(). The figures stored with a growing case lag behind its rows, so these are measured.
+    ScanOptions figureOptions() const;
     Details& details() { return details_; }
 
     /// Puts a word or two after the title: "failed".

@@ -91,7 +91,7 @@ std::vector<ColumnInfo> laneColumns() {
             {"Uses", Numeric | LargestFirst},
             {"Held in all", Numeric | LargestFirst},
             {"Anomalies", Numeric | LargestFirst},
-            {"Uses over the chart's time range", Stretch | Unsorted, useBarLegend()}};
+            {"Uses, from the start of the range (left) to its end", Stretch | Unsorted, useBarLegend()}};
 }
 
 } // namespace

@@ -10,7 +10,6 @@
 #include "views/events/event_table.h"
 #include "views/frame/labels.h"
 #include "views/frame/linked_text.h"
-#include "views/frame/splitters.h"
 #include "views/overview/finding_list.h"
 #include "views/overview/overview_tables.h"
 #include "views/rpcs/procedure_table.h"
@@ -62,8 +61,9 @@ OverviewView::OverviewView(Workspace& workspace)
     setFocusProxy(scroller_);
     auto* whole = new QVBoxLayout(this);
     whole->setContentsMargins({});
-    whole->addWidget(
-        rememberedSplitter(workspace.settings(), "overview/split", Qt::Vertical, {{scroller_, 300}, {log_, 0}}));
+    whole->setSpacing(0);
+    whole->addWidget(scroller_, 1);
+    whole->addWidget(log_, 1);
     log_->hide();
     for (RowTable* table : {cqs_, log_})
         connect(table, &RowTable::rowsChanged, this, [this, table] { setSummary(table->summary()); });
