@@ -106,7 +106,7 @@ TEST_F(Pages, TheLadderFollowsTheSelectionButDoesNotTurnRound) {
     while (cell(row, "The other end", "ladder") != "Reply sent")
         ++row;
     clickCell(row, "Time", "ladder");
-    EXPECT_THAT(detailsText(), HasSubstr("Reply sent on server"));
+    EXPECT_THAT(detailsText(), HasSubstr("Reply sent on lab-server"));
     EXPECT_EQ(cell(row, "The other end", "ladder"), "Reply sent");
 }
 
