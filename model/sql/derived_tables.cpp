@@ -1,5 +1,6 @@
 #include "model/sql/derived_tables.h"
 
+#include "model/notes/note_tables.h"
 #include "model/rpcrdma/phases.h"
 #include "model/store/schema_builder.h"
 #include "model/store/table_writer.h"
@@ -24,7 +25,8 @@ struct RpcPhase {
                                              .column("phase", &RpcPhase::phase)
                                              .column("start_ns", &RpcPhase::start)
                                              .column("end_ns", &RpcPhase::end)
-                                             .hidden(&RpcPhase::source);
+                                             .hidden(&RpcPhase::source)
+                                             .span(&RpcPhase::start, &RpcPhase::end);
         return table;
     }
 };
@@ -41,7 +43,8 @@ struct CqDepth {
                 .column("source", &CqDepth::source)
                 .column("cq", &CqDepth::cq)
                 .column("ts_ns", &CqDepth::time)
-                .column("depth", &CqDepth::depth);
+                .column("depth", &CqDepth::depth)
+                .span(&CqDepth::time, &CqDepth::time);
         return table;
     }
 };
@@ -94,7 +97,8 @@ StoredTable deriveDepths(const Case& trace, const std::stop_token& stop) {
 } // namespace
 
 std::span<const DerivedTable> derivedTables() {
-    static const DerivedTable tables[] = {{&RpcPhase::schema(), derivePhases}, {&CqDepth::schema(), deriveDepths}};
+    static const DerivedTable tables[] = {
+        {&RpcPhase::schema(), derivePhases}, {&CqDepth::schema(), deriveDepths}, notesTable(), savedQueriesTable()};
     return tables;
 }
 

@@ -48,14 +48,18 @@ void RowCursor::settle() {
         const Cell value = cell(range.cell);
         return value != nullCell && value >= range.least && value <= range.most;
     };
+    const bool isTimed = plan_.overlapped.bounded();
     for (; !atEnd(); advance()) {
         if (!block_ || key_ < block_->firstKey() || key_ >= block_->firstKey() + std::ssize(*block_)) {
             block_ = trace_.blockOf({schema_, key_});
             columns_.assign(schema_.blankRow.size(), {});
+            if (isTimed)
+                placesInTime_ = trace_.overlapping(schema_, *block_, plan_.overlapped);
         }
-        if (!std::ranges::all_of(plan_.ranges, blockFits))
+        if (!std::ranges::all_of(plan_.ranges, blockFits) || (isTimed && placesInTime_.empty()))
             key_ = block_->firstKey() + std::ssize(*block_) - 1;
-        else if (std::ranges::all_of(plan_.ranges, rowFits))
+        else if (std::ranges::all_of(plan_.ranges, rowFits) &&
+                 (!isTimed || std::ranges::binary_search(placesInTime_, key_ - block_->firstKey())))
             return;
     }
 }

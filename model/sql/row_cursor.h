@@ -20,6 +20,7 @@ public:
         std::int64_t firstKey = 1;
         std::int64_t lastKey = std::numeric_limits<std::int64_t>::max();
         std::vector<CellRange> ranges;
+        TimeRange overlapped; ///< On the first source's clock.
         /// If there is one, only these rows are looked at.
         std::optional<std::span<const ColumnIndex::value_type>> candidates;
     };
@@ -42,6 +43,7 @@ private:
     std::int64_t key_ = 0;
     std::optional<AnyBlock> block_;
     std::vector<Cells<Cell>> columns_;
+    std::vector<std::uint16_t> placesInTime_; ///< Of the block, if the plan bounds the time.
 };
 
 } // namespace rdmascope

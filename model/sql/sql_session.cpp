@@ -71,9 +71,10 @@ std::vector<const TableSchema*> sqlViews() {
     return views;
 }
 
-SqlSession::SqlSession(const Case& trace)
+SqlSession::SqlSession(const Case& trace, TimeRange range)
     : tables_(std::make_unique<SqlTables>(trace)), database_(":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) {
     sqlite3* handle = database_.get();
+    tables_->range = range;
     tables_->declareIn(database_, sqlViews());
     sqlite3_db_config(handle, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);

@@ -23,7 +23,8 @@ std::vector<const TableSchema*> sqlViews();
 /// Read-only SQL over one case, for one thread at a time. It cannot write, attach or load anything.
 class SqlSession {
 public:
-    explicit SqlSession(const Case& trace);
+    /// With a range, the views leave out the rows whose times lie outside it.
+    explicit SqlSession(const Case& trace, TimeRange range = {});
     ~SqlSession();
 
     /// Runs one statement. Throws SqlError for a fault in it, FileError for damage, and Cancelled.

@@ -127,7 +127,7 @@ std::optional<Cell> cellFor(const Case& trace, const ColumnType& type, sqlite3_v
 }
 
 RowCursor::Plan planFor(const VirtualTable& table, std::string_view constraints, sqlite3_value** values) {
-    RowCursor::Plan plan;
+    RowCursor::Plan plan{.overlapped = table.tables.range};
     for (; !constraints.empty(); constraints.remove_prefix(2)) {
         const Column* column = constraints[0] > 1 ? &table.schema.columns[constraints[0] - 2] : nullptr;
         const int operation = constraints[1];

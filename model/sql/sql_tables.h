@@ -22,6 +22,7 @@ public:
     /// Null until a column has been searched often enough, as in a join, to be worth sorting.
     const ColumnIndex* index(const TableSchema& schema, std::size_t cell);
 
+    TimeRange range; ///< Rows with times are seen only if they overlap it.
     std::stop_token stop;
     /// What a callback threw. It cannot pass through SQLite's frames, so it waits here.
     std::exception_ptr failure;

@@ -1,0 +1,103 @@
+#include "model/notes/notebook.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+namespace rdmascope {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr auto notebookAttachment = "user/notes";
+constexpr auto placeAttachment = "user/place";
+
+Json cellToJson(Cell cell) {
+    return cell == nullCell ? Json() : Json(cell);
+}
+
+Cell cellIn(const Json& object, const char* name) {
+    const auto found = object.find(name);
+    return found == object.end() || found->is_null() ? nullCell : found->get<Cell>();
+}
+
+TimeRange rangeIn(const Json& object) {
+    return {Time(cellIn(object, "start_ns")), Time(cellIn(object, "end_ns"))};
+}
+
+Json anchorToJson(const Anchor& anchor) {
+    return {{"source", cellToJson(*anchor.source)},       {"start_ns", cellToJson(anchor.when.start.ns())},
+            {"end_ns", cellToJson(anchor.when.end.ns())}, {"view", anchor.table},
+            {"event", cellToJson(*anchor.event)},         {"name", anchor.name}};
+}
+
+Anchor anchorIn(const Json& object) {
+    return {Key<Source>(cellIn(object, "source")), rangeIn(object), object.value("view", ""),
+            Key<EventRow>(cellIn(object, "event")), object.value("name", "")};
+}
+
+void storeJson(Case& trace, const char* attachment, const Json& json) {
+    trace.setAttachment(attachment, json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+/// Members that this release does not know are passed over.
+void readJson(const Case& trace, const char* attachment, const std::function<void(const Json&)>& read) {
+    const std::string text = trace.attachment(attachment);
+    try {
+        if (!text.empty())
+            read(Json::parse(text));
+    } catch (const Json::exception&) {
+        throw FileError(std::string("The case's part ") + attachment + " is damaged, and cannot be read.");
+    }
+}
+
+} // namespace
+
+Notebook notebookOf(const Case& trace) {
+    Notebook notebook;
+    readJson(trace, notebookAttachment, [&](const Json& json) {
+        for (const Json& note : json.at("notes"))
+            notebook.notes.push_back({anchorIn(note), note.value("text", "")});
+        for (const Json& query : json.at("queries"))
+            notebook.queries.push_back({query.value("name", ""), query.value("sql", "")});
+    });
+    return notebook;
+}
+
+std::optional<SavedPlace> savedPlaceOf(const Case& trace) {
+    std::optional<SavedPlace> place;
+    readJson(trace, placeAttachment, [&](const Json& json) {
+        place = {json.value("view", ""), rangeIn(json), json.value("filter", ""), anchorIn(json.at("selection"))};
+    });
+    return place;
+}
+
+void storeNotebook(Case& trace, const Notebook& notebook) {
+    Json json{{"notes", Json::array()}, {"queries", Json::array()}};
+    for (const Note& note : notebook.notes) {
+        json["notes"].push_back(anchorToJson(note.anchor));
+        json["notes"].back()["text"] = note.text;
+    }
+    for (const SavedQuery& query : notebook.queries)
+        json["queries"].push_back({{"name", query.name}, {"sql", query.sql}});
+    storeJson(trace, notebookAttachment, json);
+}
+
+void storePlace(Case& trace, const SavedPlace& place) {
+    storeJson(trace, placeAttachment,
+              {{"view", place.view},
+               {"start_ns", cellToJson(place.range.start.ns())},
+               {"end_ns", cellToJson(place.range.end.ns())},
+               {"filter", place.filter},
+               {"selection", anchorToJson(place.selection)}});
+}
+
+std::vector<std::size_t> notesInOrder(const Case& trace, const Notebook& notebook) {
+    std::vector<std::size_t> order(notebook.notes.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {},
+                             [&](std::size_t note) { return shownTime(trace, notebook.notes[note].anchor).start; });
+    return order;
+}
+
+} // namespace rdmascope
