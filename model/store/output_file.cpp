@@ -48,8 +48,11 @@ OutputFile::OutputFile(std::string path, const std::vector<std::string>& inputs)
 
     struct stat existing {};
     const bool exists = stat(path_.c_str(), &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {
-        descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+    // Standard output may be redirected to a file, which must be written where it stands and not replaced.
+    const bool isStandardOutput = path_ == "-" || path_ == "/dev/stdout";
+    if (isStandardOutput || (exists && !S_ISREG(existing.st_mode))) {
+        descriptor_ =
+            isStandardOutput ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0) : open(path_.c_str(), O_WRONLY | O_CLOEXEC);
         if (descriptor_ < 0)
             fail();
         return;
