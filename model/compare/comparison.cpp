@@ -1,0 +1,227 @@
+#include "model/compare/comparison.h"
+
+#include "model/details/histogram.h"
+#include "model/details/names.h"
+#include "model/details/words.h"
+#include "model/events/format.h"
+#include "model/query/source_name.h"
+#include "model/rpcrdma/phases.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace rdmascope {
+namespace {
+
+using Group = ComparedLatency::Group;
+
+struct Durations {
+    std::int64_t count = 0;
+    std::vector<std::int64_t> known;
+
+    void add(Number duration) {
+        ++count;
+        if (duration)
+            known.push_back(*duration);
+    }
+};
+/// By group, side, name and the kernel's name for a procedure.
+using DurationsByName = std::map<std::tuple<Group, Side, std::string, std::string>, Durations>;
+
+void gatherRpcs(const Case& trace, const std::stop_token& stop, DurationsByName& all) {
+    std::map<std::tuple<Side, Text, Text>, Durations*> procedures;
+    std::map<std::pair<Side, PhaseKind>, Durations> phases;
+    for (const Block<Rpc>& block : trace.blocks<Rpc>()) {
+        throwIfStopped(stop);
+        const std::vector<Rpc> rpcs = block.rows();
+        for (std::size_t place = 0; place < rpcs.size(); ++place) {
+            const Rpc& rpc = rpcs[place];
+            if (rpc.transport == Transport::Other)
+                continue;
+            // Without the version, so that an NFSv3 mount can be compared with an NFSv4 one.
+            Durations*& durations = procedures[{rpc.side, rpc.program, rpc.procedure}];
+            if (!durations)
+                durations = &all[{Group::Procedure, rpc.side, procedureName(trace, rpc.program, {}, rpc.procedure),
+                                  printable(trace.text(rpc.procedure))}];
+            durations->add(rpc.duration());
+            for (const Phase& phase :
+                 rpc.transmissions > 1 ? phasesOf(trace, block.key(place)) : lastAttemptPhases(rpc))
+                phases[{rpc.side, phase.kind}].add(phase.length().count());
+        }
+    }
+    for (auto& [phase, durations] : phases)
+        all[{Group::Phase, phase.first, std::string(phaseInWords(phase.second)), ""}] = std::move(durations);
+}
+
+void gatherRequests(const Case& trace, const std::stop_token& stop, DurationsByName& all) {
+    std::map<std::pair<Side, WrKind>, Durations> kinds;
+    // How long a Receive waited says only how busy the peer was.
+    const auto add = [&](Key<WorkRequest>, const WorkRequest& request) {
+        kinds[{request.side, request.kind}].add(request.kind == WrKind::Receive ? Number() : request.latency());
+    };
+    trace.scan({.stop = stop}, add, &WorkRequest::side, &WorkRequest::kind, &WorkRequest::outcome, &WorkRequest::timing,
+               &WorkRequest::post, &WorkRequest::complete);
+    for (auto& [kind, durations] : kinds)
+        all[{Group::WorkRequest, kind.first, std::string(kindInWords(kind.second)), ""}] = std::move(durations);
+}
+
+DurationsByName durationsOf(const Case& trace, const std::stop_token& stop) {
+    DurationsByName all;
+    gatherRpcs(trace, stop, all);
+    gatherRequests(trace, stop, all);
+    for (auto& [name, durations] : all)
+        std::ranges::sort(durations.known);
+    return all;
+}
+
+std::vector<Duration> sharedEdges(const Durations& before, const Durations& after) {
+    std::vector<std::int64_t> ends;
+    for (const Durations* durations : {&before, &after})
+        if (!durations->known.empty())
+            ends.insert(ends.end(), {durations->known.front(), durations->known.back()});
+    std::ranges::sort(ends);
+    std::vector<Duration> edges;
+    for (const LatencyHistogram::Bar& bar : emptyHistogram({}, percentilesOf(ends), {}).bars) {
+        if (edges.empty())
+            edges.push_back(bar.from);
+        edges.push_back(bar.to);
+    }
+    return edges;
+}
+
+ComparedLatency::Sample sampleOf(const Durations& durations, const std::vector<Duration>& edges) {
+    const std::vector<std::int64_t>& values = durations.known;
+    ComparedLatency::Sample sample{durations.count, percentilesOf(values)};
+    if (!values.empty())
+        sample.mean = std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+    for (std::size_t edge = 1; edge < edges.size(); ++edge)
+        sample.bars.push_back(std::ranges::lower_bound(values, edges[edge].count()) -
+                              std::ranges::lower_bound(values, edges[edge - 1].count()));
+    return sample;
+}
+
+/// The time that was lost or saved, rank by rank, so that one stall and many small gains do not cancel out.
+double timeMoved(const std::vector<std::int64_t>& before, const std::vector<std::int64_t>& after) {
+    const bool isAfterLarger = after.size() > before.size();
+    const std::vector<std::int64_t>& larger = isAfterLarger ? after : before;
+    const std::vector<std::int64_t>& smaller = isAfterLarger ? before : after;
+    double sum = 0;
+    for (std::size_t rank = 0; rank < larger.size(); ++rank) {
+        const std::int64_t other = smaller.empty() ? 0 : smaller[((rank + 1) * smaller.size() - 1) / larger.size()];
+        sum += std::abs(static_cast<double>(larger[rank]) - static_cast<double>(other));
+    }
+    return sum;
+}
+
+Difference differenceOf(const Durations& was, const Durations& is) {
+    if (was.count > 0 && is.count > 0)
+        return differenceBetween(was.known, is.known);
+    // A stray GETATTR in one trace is no change.
+    if (was.count + is.count < static_cast<std::int64_t>(leastSample))
+        return Difference::TooFew;
+    return was.count == 0 ? Difference::OnlyAfter : Difference::OnlyBefore;
+}
+
+std::vector<ComparedLatency> compareLatencies(DurationsByName before, DurationsByName after) {
+    for (const auto& [name, durations] : after)
+        before[name];
+    std::vector<ComparedLatency> rows;
+    for (const auto& [name, was] : before) {
+        const Durations& is = after[name];
+        const std::vector<Duration> edges = sharedEdges(was, is);
+        const Difference difference = differenceOf(was, is);
+        rows.push_back({std::get<0>(name), std::get<1>(name), std::get<2>(name), std::get<3>(name),
+                        sampleOf(was, edges), sampleOf(is, edges), edges, difference, timeMoved(was.known, is.known)});
+    }
+    std::ranges::stable_sort(rows, {}, [](const ComparedLatency& row) {
+        return std::tuple(row.group, std::max(row.difference, Difference::OutlierWent), -row.timeMoved,
+                          -row.after.count);
+    });
+    return rows;
+}
+
+/// Their values are in `before`.
+std::vector<ComparedFigure> figureListOf(const Case& trace, const std::stop_token& stop) {
+    const Figures figures = figuresOf(trace, {.stop = stop});
+    std::vector<ComparedFigure> list;
+    const auto addMrs = [&](const char* id, const char* name, const std::function<bool(const MrCount&)>& counts) {
+        std::int64_t sum = 0;
+        for (const MrCount& row : figures.mrUses)
+            sum += counts(row) ? row.count : 0;
+        list.push_back({id, name, {figures.mrUses.empty() ? Number() : sum}});
+    };
+    addMrs("mr_uses", "MR uses", [](const MrCount&) { return true; });
+    addMrs("mr_local", "MRs invalidated locally",
+           [](const MrCount& row) { return row.invalidation == Invalidation::Local; });
+    addMrs("mr_remote", "MRs invalidated remotely",
+           [](const MrCount& row) { return row.invalidation == Invalidation::Remote; });
+    addMrs("mr_recycled", "MRs recycled", [](const MrCount& row) { return row.outcome == MrOutcome::Recycled; });
+    addMrs("mr_anomalies", "MRs leaked or misused", [](const MrCount& row) { return isAnomaly(row.outcome); });
+
+    const auto addSum = [&](const char* id, const char* name, std::int64_t CqFigures::*member) {
+        std::int64_t sum = 0;
+        for (const CqFigures& row : figures.cqs)
+            sum += row.*member;
+        list.push_back({id, name, {figures.cqs.empty() ? Number() : sum}});
+    };
+    const auto addPeak = [&](const char* id, const char* name, Number CqFigures::*member) {
+        Number peak;
+        for (const CqFigures& row : figures.cqs)
+            peak = std::max(peak, row.*member);
+        list.push_back({id, name, {peak}});
+    };
+    list.push_back({"cqs", "CQs", {figures.cqs.empty() ? Number() : std::ssize(figures.cqs)}});
+    addSum("completions", "Completions", &CqFigures::completions);
+    addSum("completion_errors", "Completions with an error", &CqFigures::errors);
+    addSum("flushes", "Completions flushed", &CqFigures::flushed);
+    addPeak("peak_depth", "Most requests open on one CQ", &CqFigures::peakDepth);
+    addPeak("largest_poll", "Most completions in one poll", &CqFigures::largestPoll);
+    return list;
+}
+
+std::vector<ComparedFindings> compareFindings(const Case& before, const Case& after) {
+    std::vector<ComparedFindings> rules;
+    const auto count = [&](const Case& trace, std::int64_t BeforeAndAfter<std::int64_t>::*side) {
+        for (const Finding& finding : trace.all<Finding>()) {
+            const std::string rule = printable(trace.text(finding.rule));
+            auto found = std::ranges::find(rules, rule, &ComparedFindings::rule);
+            if (found == rules.end())
+                found = rules.insert(found, {rule, finding.severity, printable(trace.text(finding.title))});
+            ++(found->count.*side);
+        }
+    };
+    count(after, &BeforeAndAfter<std::int64_t>::after);
+    count(before, &BeforeAndAfter<std::int64_t>::before);
+    std::ranges::stable_sort(rules, std::greater(), [](const ComparedFindings& row) {
+        return std::pair(row.count.before != row.count.after, row.severity);
+    });
+    return rules;
+}
+
+std::string caseName(const Case& trace) {
+    const std::int64_t others = trace.count<Source>() - 1;
+    return printable(fileName(trace, Key<Source>(1))) + (others > 0 ? " and " + formatCount(others) + " more" : "");
+}
+
+} // namespace
+
+Comparison compareCases(const Case& before, const Case& after, const std::stop_token& stop) {
+    Comparison comparison{{caseName(before), caseName(after)},
+                          compareLatencies(durationsOf(before, stop), durationsOf(after, stop)),
+                          figureListOf(before, stop),
+                          compareFindings(before, after)};
+    const std::vector<ComparedFigure> later = figureListOf(after, stop);
+    for (std::size_t figure = 0; figure < later.size(); ++figure)
+        comparison.figures[figure].value.after = later[figure].value.before;
+    std::erase_if(comparison.figures, [](const ComparedFigure& row) { return !row.value.before && !row.value.after; });
+    return comparison;
+}
+
+bool Comparison::hasChanged() const {
+    return std::ranges::any_of(latencies, isChange, &ComparedLatency::difference) ||
+           std::ranges::any_of(findings,
+                               [](const ComparedFindings& row) { return row.count.before != row.count.after; });
+}
+
+} // namespace rdmascope

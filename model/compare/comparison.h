@@ -1,0 +1,79 @@
+#pragma once
+
+#include "model/compare/difference.h"
+#include "model/findings/rows.h"
+
+namespace rdmascope {
+
+template <class Value> struct BeforeAndAfter {
+    Value before = {};
+    Value after = {};
+};
+
+/// One procedure, phase or kind of work request in both traces. They are matched by name and side, never by id.
+struct ComparedLatency {
+    enum class Group { Procedure, Phase, WorkRequest };
+    struct Sample {
+        std::int64_t count = 0; ///< Also those whose duration is not known.
+        Percentiles figures;
+        double mean = 0;
+        std::vector<std::int64_t> bars; ///< How many lie between each two `edges`.
+    };
+
+    Group group = Group::Procedure;
+    Side side = Side::Unknown;
+    std::string name;      ///< "NFS WRITE", "network and server", "Send".
+    std::string procedure; ///< As the kernel prints it, for a procedure.
+    Sample before;
+    Sample after;
+    std::vector<Duration> edges;
+    Difference difference = Difference::None;
+    double timeMoved = 0; ///< Nanoseconds lost plus nanoseconds saved, over the larger sample.
+
+    /// "NFS WRITE, client".
+    std::string title() const;
+    /// The difference in a few words.
+    std::string_view verdict() const;
+    /// What changed, or why nothing can be said, with the figures.
+    std::string sentence() const;
+};
+
+/// A count or size of the MRs or CQs. Unknown where a trace does not tell.
+struct ComparedFigure {
+    std::string id;
+    std::string name;
+    BeforeAndAfter<Number> value;
+};
+
+/// The findings of one rule.
+struct ComparedFindings {
+    std::string rule;
+    Severity severity = Severity::Info;
+    std::string title; ///< Of the worst, in the later trace if that has one.
+    BeforeAndAfter<std::int64_t> count;
+
+    /// "came", "went", "more", "fewer" or "same".
+    std::string_view change() const;
+};
+
+struct Comparison {
+    BeforeAndAfter<std::string> names;
+    /// By group. Within one, changes come first, and of those the one that cost or saved the most time.
+    std::vector<ComparedLatency> latencies;
+    std::vector<ComparedFigure> figures;
+    std::vector<ComparedFindings> findings;
+
+    /// Whether a latency or a finding differs by more than chance. Counts that follow the workload do not decide.
+    bool hasChanged() const;
+    /// A few sentences: the greatest change, and the findings that came or went.
+    std::string summary() const;
+};
+
+Comparison compareCases(const Case& before, const Case& after, const std::stop_token& stop = {});
+
+/// "Procedure", "Phase", "Work request".
+std::string_view groupInWords(ComparedLatency::Group group);
+std::string comparisonAsText(const Comparison& comparison);
+std::string comparisonAsJson(const Comparison& comparison);
+
+} // namespace rdmascope

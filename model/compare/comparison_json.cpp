@@ -1,0 +1,71 @@
+#include "model/compare/comparison.h"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+namespace rdmascope {
+namespace {
+
+using OrderedJson = nlohmann::ordered_json;
+
+OrderedJson numberOrNull(Number number) {
+    return number ? OrderedJson(*number) : OrderedJson();
+}
+
+OrderedJson sampleToJson(const ComparedLatency::Sample& sample) {
+    const Percentiles& figures = sample.figures;
+    return {{"count", sample.count},
+            {"measured", figures.measured},
+            {"min_ns", numberOrNull(figures.min)},
+            {"median_ns", numberOrNull(figures.median)},
+            {"p90_ns", numberOrNull(figures.p90)},
+            {"p99_ns", numberOrNull(figures.p99)},
+            {"max_ns", numberOrNull(figures.max)},
+            {"mean_ns", numberOrNull(figures.measured > 0 ? Number(std::llround(sample.mean)) : Number())},
+            {"histogram", sample.bars}};
+}
+
+OrderedJson latencyToJson(const ComparedLatency& row) {
+    OrderedJson json{{"name", row.name},
+                     {"side", row.side == Side::Unknown ? OrderedJson() : OrderedJson(label(row.side))},
+                     {"changed", isChange(row.difference)},
+                     {"difference", differenceId(row.difference)},
+                     {"explanation", row.sentence()},
+                     {"before", sampleToJson(row.before)},
+                     {"after", sampleToJson(row.after)},
+                     {"histogram_edges_ns", OrderedJson::array()}};
+    for (const Duration edge : row.edges)
+        json["histogram_edges_ns"].push_back(edge.count());
+    if (row.group == ComparedLatency::Group::Procedure)
+        json["procedure"] = row.procedure;
+    return json;
+}
+
+} // namespace
+
+std::string comparisonAsJson(const Comparison& comparison) {
+    OrderedJson json{{"before", comparison.names.before},
+                     {"after", comparison.names.after},
+                     {"changed", comparison.hasChanged()},
+                     {"summary", comparison.summary()}};
+    constexpr const char* lists[] = {"procedures", "phases", "work_requests", "figures", "findings"};
+    for (const char* list : lists)
+        json[list] = OrderedJson::array();
+    for (const ComparedLatency& row : comparison.latencies)
+        json[lists[static_cast<std::size_t>(row.group)]].push_back(latencyToJson(row));
+    for (const ComparedFigure& row : comparison.figures)
+        json["figures"].push_back({{"id", row.id},
+                                   {"name", row.name},
+                                   {"before", numberOrNull(row.value.before)},
+                                   {"after", numberOrNull(row.value.after)}});
+    for (const ComparedFindings& row : comparison.findings)
+        json["findings"].push_back({{"rule", row.rule},
+                                    {"severity", label(row.severity)},
+                                    {"title", row.title},
+                                    {"change", row.change()},
+                                    {"before", row.count.before},
+                                    {"after", row.count.after}});
+    return json.dump(2, ' ', true, OrderedJson::error_handler_t::replace) + '\n';
+}
+
+} // namespace rdmascope

@@ -1,0 +1,132 @@
+#include "model/compare/comparison.h"
+#include "model/details/words.h"
+#include "model/events/format.h"
+#include "model/events/text_table.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+std::string durationOrDash(Number nanoseconds) {
+    return nanoseconds ? formatDuration(nanoseconds) : "-";
+}
+
+std::string latencyTable(const Comparison& comparison, ComparedLatency::Group group) {
+    TextTable table({std::string(groupInWords(group)), "Count", "after", "Median", "after", "p99", "after", "Max",
+                     "after", "Difference"});
+    for (const ComparedLatency& row : comparison.latencies) {
+        if (row.group != group)
+            continue;
+        std::vector<std::string> cells{row.title(), formatCount(row.before.count), formatCount(row.after.count)};
+        for (const auto figure : {&Percentiles::median, &Percentiles::p99, &Percentiles::max})
+            cells.insert(cells.end(),
+                         {durationOrDash(row.before.figures.*figure), durationOrDash(row.after.figures.*figure)});
+        cells.emplace_back(row.verdict());
+        table.add(std::move(cells));
+    }
+    return table.rowsHeld() > 1 ? '\n' + table.take() : "";
+}
+
+} // namespace
+
+std::string_view groupInWords(ComparedLatency::Group group) {
+    constexpr std::string_view words[] = {"Procedure", "Phase", "Work request"};
+    return words[static_cast<std::size_t>(group)];
+}
+
+std::string ComparedLatency::title() const {
+    return side == Side::Unknown ? name : fmt::format("{}, {}", name, sideInWords(side));
+}
+
+std::string_view ComparedLatency::verdict() const {
+    return edges.empty() && !isChange(difference) ? "not timed" : differenceInWords(difference);
+}
+
+std::string ComparedLatency::sentence() const {
+    const std::string subject =
+        capitalized(name) +
+        (side == Side::Unknown || side == Side::Verbs ? "" : fmt::format(" on the {}", sideInWords(side)));
+    const auto went = [&](Number Percentiles::*figure) {
+        return fmt::format("went from {} to {}", formatDuration(before.figures.*figure),
+                           formatDuration(after.figures.*figure));
+    };
+    const std::string medians = "the median " + went(&Percentiles::median);
+    const std::string sizes =
+        fmt::format("{} and {}", formatCount(before.figures.measured), formatCount(after.figures.measured));
+    switch (difference) {
+    case Difference::Slower:
+    case Difference::Faster:
+        return fmt::format("{} is {}: {}, and the slowest {}.", subject, differenceInWords(difference), medians,
+                           went(&Percentiles::max));
+    case Difference::LongerTail:
+    case Difference::ShorterTail:
+        return fmt::format("{} has a {}: its 99th percentile {}.", subject, differenceInWords(difference),
+                           went(&Percentiles::p99));
+    case Difference::OutlierCame:
+    case Difference::OutlierWent:
+        return fmt::format("{}: the slowest {}; {}.", subject, went(&Percentiles::max), medians);
+    case Difference::OnlyAfter: return subject + " is only in the later trace.";
+    case Difference::OnlyBefore: return subject + " is only in the earlier trace.";
+    case Difference::WithinNoise:
+        return fmt::format("{}: {}, which is too small a difference for samples of {}.", subject, medians, sizes);
+    case Difference::TooFew: return fmt::format("{}: {} durations are too few to tell.", subject, sizes);
+    case Difference::None: break;
+    }
+    return subject + (edges.empty() ? " is counted, but not timed." : " has not changed.");
+}
+
+std::string_view ComparedFindings::change() const {
+    if (count.before == count.after)
+        return "same";
+    return count.before == 0 ? "came" : count.after == 0 ? "went" : count.after > count.before ? "more" : "fewer";
+}
+
+std::string Comparison::summary() const {
+    std::vector<std::string> sentences;
+    if (const auto first = std::ranges::find_if(latencies, isChange, &ComparedLatency::difference);
+        first != latencies.end())
+        sentences.push_back(first->sentence());
+    for (const auto& [change, opening] : {std::pair{"came", "Findings that came"},
+                                          {"went", "Findings that went"},
+                                          {"more", "More often found"},
+                                          {"fewer", "Less often found"}}) {
+        std::vector<std::string> rules;
+        for (const ComparedFindings& row : findings)
+            if (row.change() == change)
+                rules.push_back(row.rule);
+        if (!rules.empty())
+            sentences.push_back(fmt::format("{}: {}.", opening, fmt::join(rules, ", ")));
+    }
+    if (!sentences.empty())
+        return fmt::format("{}", fmt::join(sentences, " "));
+    if (std::ranges::all_of(latencies, [](const ComparedLatency& row) { return row.edges.empty(); }))
+        return "No change in the findings. Neither trace has durations to compare.";
+    if (std::ranges::all_of(latencies, [](const ComparedLatency& row) { return row.difference == Difference::None; }))
+        return "No change.";
+    return "No change that these samples can show: the differences are too small for their size.";
+}
+
+std::string comparisonAsText(const Comparison& comparison) {
+    using Group = ComparedLatency::Group;
+    std::string text = fmt::format("Before: {}\nAfter:  {}\n\n{}\n", comparison.names.before, comparison.names.after,
+                                   comparison.summary());
+    for (const Group group : {Group::Procedure, Group::Phase, Group::WorkRequest})
+        text += latencyTable(comparison, group);
+
+    TextTable figures({"MRs and CQs", "Before", "After"});
+    const auto countOrDash = [](Number count) { return count ? formatCount(*count) : "-"; };
+    for (const ComparedFigure& row : comparison.figures)
+        figures.add({row.name, countOrDash(row.value.before), countOrDash(row.value.after)});
+    TextTable findings({"Finding", "Severity", "Before", "After", "Change", "Title"});
+    for (const ComparedFindings& row : comparison.findings)
+        findings.add({row.rule, std::string(label(row.severity)), formatCount(row.count.before),
+                      formatCount(row.count.after), std::string(row.change()), row.title});
+    for (TextTable* table : {&figures, &findings})
+        if (table->rowsHeld() > 1)
+            text += '\n' + table->take();
+    return text;
+}
+
+} // namespace rdmascope

@@ -1,0 +1,89 @@
+#include "model/events/format.h"
+#include "model/export/export.h"
+#include "model/figures/figures.h"
+#include "model/sql/result_writer.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+/// The views of figures have no times to be cut by, so they are worked out again.
+Case withFiguresOf(Case trace, const ScanOptions& scope) {
+    if (!scope.range.bounded())
+        return trace;
+    const Figures figures = figuresOf(trace, scope);
+    trace.setSpool(nullptr);
+    trace.setRows(figures.cqs);
+    trace.setRows(figures.kinds);
+    trace.setRows(figures.procedures);
+    trace.setRows(figures.workRequests);
+    trace.setRows(figures.mrUses);
+    return trace;
+}
+
+std::string declarationOf(const TableSchema& view) {
+    std::string sql =
+        fmt::format("CREATE TABLE \"{}\" ( -- {}\n  \"{}\" INTEGER PRIMARY KEY", view.name, view.purpose, view.keyName);
+    for (const Column& column : view.columns) {
+        const bool isText = column.type.kind == ColumnKind::Text || column.type.kind == ColumnKind::Enum;
+        // A computed column may hold either, and SQLite allows that of a column without a type.
+        sql += fmt::format(",\n  \"{}\"{}", column.name, column.compute ? "" : isText ? " TEXT" : " INTEGER");
+        if (column.type.target && !column.type.target().purpose.empty())
+            sql += fmt::format(" REFERENCES \"{}\"", column.type.target().name);
+    }
+    return sql + "\n)";
+}
+
+/// Rows that have no time of their own go with the row that they are about.
+std::string rowsToCopy(const TableSchema& view, TimeRange range) {
+    const std::string all = fmt::format("SELECT * FROM \"{}\"", view.name);
+    if (range.bounded() && view.name == "event_links")
+        return all + " WHERE event IN (SELECT event FROM events)";
+    if (range.bounded() && (view.name == "finding_links" || view.name == "finding_lines"))
+        return all + " WHERE finding IN (SELECT finding FROM findings)";
+    return all;
+}
+
+} // namespace
+
+void exportCsv(const Case& trace, const ScanOptions& scope, std::string_view sql, OutputFile& out) {
+    SqlSession session(withFiguresOf(trace, scope), scope.range);
+    writeResult(
+        session, sql, ResultFormat::Csv, [&](std::string_view text) { out.write(text); }, scope.stop);
+}
+
+void exportSqlite(const Case& trace, const ScanOptions& scope, OutputFile& out) {
+    SqlSession session(withFiguresOf(trace, scope), scope.range);
+    writeDatabase(out, [&](const Database& database) {
+        for (const TableSchema* view : sqlViews()) {
+            database.execute(declarationOf(*view));
+            const std::vector<char> marks(view->columns.size() + 1, '?');
+            const std::string sql = fmt::format("INSERT INTO \"{}\" VALUES({})", view->name, fmt::join(marks, ","));
+            Statement insert(database, sql);
+            const auto copy = [&](const std::vector<SqlValue>& row) {
+                for (int column = 0; column < std::ssize(row); ++column) {
+                    // Python, and so pandas, refuses to read text that is not UTF-8.
+                    const auto* text = std::get_if<std::string>(&row[column]);
+                    const bool isPlain = !text || std::ranges::all_of(*text, [](unsigned char byte) {
+                        return (byte >= ' ' && byte < 0x7f) || byte == '\n' || byte == '\t';
+                    });
+                    insert.bind(column + 1, isPlain ? row[column] : SqlValue(printable(*text)));
+                }
+                insert.step();
+                return true;
+            };
+            session.run(rowsToCopy(*view, scope.range), {{}, copy}, scope.stop);
+        }
+    });
+}
+
+std::string_view mainViewOf(const Case& trace) {
+    for (const std::string_view name : {"work_requests", "rpcs", "tid_requests", "statuses"})
+        if (trace.count(*tableNamed(name)) > 0)
+            return name;
+    return "events";
+}
+
+} // namespace rdmascope

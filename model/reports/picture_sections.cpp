@@ -1,0 +1,117 @@
+#include "model/details/histogram.h"
+#include "model/details/names.h"
+#include "model/details/words.h"
+#include "model/findings/rows.h"
+#include "model/notes/anchor.h"
+#include "model/reports/histogram_artwork.h"
+#include "model/reports/sections.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <utility>
+
+namespace rdmascope {
+namespace {
+
+constexpr std::size_t mostHistograms = 4;
+
+template <class Row, class Weight> std::vector<Row> heaviest(std::vector<Row> rows, Weight weight) {
+    std::erase_if(rows, [&](const Row& row) { return weight(row) <= 0; });
+    std::ranges::stable_sort(rows, std::greater(), weight);
+    rows.resize(std::min(rows.size(), mostHistograms));
+    return rows;
+}
+
+std::vector<LatencyHistogram> procedureHistograms(const ReportDraft& draft) {
+    const auto rows = heaviest(draft.figures.procedures, [](const ProcedureFigures& row) {
+        return row.duration.measured > 0 ? row.totalTime : 0;
+    });
+    std::vector<LatencyHistogram> histograms;
+    for (const ProcedureFigures& row : rows)
+        histograms.push_back(
+            emptyHistogram(fmt::format("{}, {}", procedureName(draft.trace, row.program, row.version, row.procedure),
+                                       sideInWords(row.side)),
+                           row.duration, {}));
+    const auto count = [&](Key<Rpc>, const Rpc& rpc) {
+        for (std::size_t place = 0; place < rows.size() && rpc.duration() && rpc.transport != Transport::Other; ++place)
+            if (const ProcedureFigures& row = rows[place];
+                std::tie(row.source, row.side, row.program, row.version, row.procedure) ==
+                std::tie(rpc.source, rpc.side, rpc.program, rpc.version, rpc.procedure))
+                addToHistogram(histograms[place], Duration(*rpc.duration()));
+    };
+    draft.trace.scan(draft.scope(), count, &Rpc::source, &Rpc::side, &Rpc::program, &Rpc::version, &Rpc::procedure,
+                     &Rpc::transport, &Rpc::start, &Rpc::end);
+    return histograms;
+}
+
+std::vector<LatencyHistogram> requestHistograms(const ReportDraft& draft) {
+    const auto rows = heaviest(draft.figures.kinds, [](const KindFigures& row) {
+        return row.kind == WrKind::Receive ? 0 : row.latency.measured;
+    });
+    std::vector<LatencyHistogram> histograms;
+    for (const KindFigures& row : rows)
+        histograms.push_back(emptyHistogram(fmt::format("{}s, {}", kindInWords(row.kind), nameOf(draft.trace, row.cq)),
+                                            row.latency, {}));
+    const auto count = [&](Key<WorkRequest>, const WorkRequest& request) {
+        for (std::size_t place = 0; place < rows.size(); ++place)
+            if (rows[place].cq == request.cq && rows[place].kind == request.kind && request.latency())
+                addToHistogram(histograms[place], Duration(*request.latency()));
+    };
+    draft.trace.scan(draft.scope(), count, &WorkRequest::cq, &WorkRequest::kind, &WorkRequest::outcome,
+                     &WorkRequest::timing, &WorkRequest::post, &WorkRequest::complete);
+    return histograms;
+}
+
+/// The surroundings of the worst finding, if the first picture is too wide to show them.
+TimeRange closeUpRange(const ReportDraft& draft, TimeRange whole) {
+    const Key<Finding> worst(1);
+    const TimeRange span = draft.trace.span(worst);
+    if (!span.start || !span.end || !draft.covers(worst) ||
+        draft.trace.get(worst, &Finding::severity) == Severity::Info)
+        return {};
+    const Duration margin = std::max<Duration>(span.length() / 4, 200us);
+    const TimeRange around{std::max(span.start - margin, whole.start), std::min(span.end + margin, whole.end)};
+    return around.length() > 0ns && around.length() < whole.length() / 4 ? around : TimeRange();
+}
+
+} // namespace
+
+void addTimelineSection(ReportDraft& draft) {
+    const TimeRange extent = draft.trace.extent();
+    const TimeRange whole{std::max(extent.start, draft.options.range.start),
+                          std::min(extent.end, draft.options.range.end.valueOr(extent.end))};
+    if (!draft.options.withPictures || !draft.options.drawTimeline || !whole.start || whole.end <= whole.start)
+        return;
+    const auto picture = draft.options.drawTimeline(whole, draft.replace);
+    if (!picture)
+        return;
+    draft.section("Timeline");
+    draft.parts.emplace_back(
+        ReportFigure{{picture}, "From " + rangeInWords(whole) + ". A long silence is folded into a labelled break."});
+    if (const TimeRange around = closeUpRange(draft, whole); around.bounded())
+        if (const auto closeUp = draft.options.drawTimeline(around, draft.replace))
+            draft.parts.emplace_back(
+                ReportFigure{{closeUp}, "Around the first finding, " + rangeInWords(around) + '.'});
+}
+
+void addLatencySection(ReportDraft& draft) {
+    if (!draft.options.withPictures)
+        return;
+    bool hasBegun = false;
+    const auto add = [&](std::vector<LatencyHistogram> histograms, const char* caption) {
+        ReportFigure figure{{}, caption};
+        for (LatencyHistogram& histogram : histograms) {
+            histogram.title = draft.replace(histogram.title);
+            figure.pictures.push_back(histogramArtwork(histogram));
+        }
+        if (figure.pictures.empty())
+            return;
+        if (!std::exchange(hasBegun, true))
+            draft.section("Latency");
+        draft.parts.emplace_back(std::move(figure));
+    };
+    add(procedureHistograms(draft), "The procedures that took the most time in all.");
+    add(requestHistograms(draft), "The most frequent work requests, from post to their own completion.");
+}
+
+} // namespace rdmascope

@@ -1,0 +1,85 @@
+#include "model/details/names.h"
+#include "model/events/format.h"
+#include "model/notes/anchor.h"
+#include "model/query/source_name.h"
+#include "model/reports/sections.h"
+#include "model/store/input_problems.h"
+
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+std::string lossInWords(const std::vector<Gap>& gaps, Key<Source> source) {
+    std::int64_t count = 0;
+    std::int64_t lost = 0;
+    bool isExact = true;
+    for (const Gap& gap : gaps) {
+        if (gap.source != source)
+            continue;
+        ++count;
+        lost += gap.lost.valueOr(0);
+        isExact = isExact && gap.lost;
+    }
+    if (count == 0)
+        return "No loss of events was reported.";
+    return fmt::format("Lost: {}, in {}.",
+                       lost == 0 ? "an unknown number of events"
+                                 : (isExact ? "" : "at least ") + formatCount(lost, "event"),
+                       formatCount(count, "gap"));
+}
+
+std::string systemsInWords(const Case& trace, Key<Source> source) {
+    std::map<std::string_view, std::int64_t> counts;
+    for (const EventTypeRow& type : trace.eventTypes())
+        if (type.source == source && type.count > 0)
+            counts[type.system ? trace.text(type.system) : "other"] += type.count;
+    std::vector<std::string> systems;
+    for (const auto& [system, count] : counts)
+        systems.push_back(fmt::format("{} {}", system, formatCount(count)));
+    return systems.size() < 2 ? "" : fmt::format(" By system: {}.", fmt::join(systems, "; "));
+}
+
+std::string sourceInWords(const ReportDraft& draft, Key<Source> key, const std::vector<Gap>& gaps) {
+    const Source& source = draft.trace.source(key);
+    std::string text = draft.text(source.format);
+    for (const auto& [name, value] :
+         {std::pair{"host", source.hostname}, {"kernel", source.kernel}, {"clock", source.clock}})
+        if (value)
+            text += fmt::format(", {} {}", name, draft.trace.text(value));
+    text += ". " + formatCount(source.events, source.isLog() ? "line" : "event");
+    if (draft.hasTraceTimes(source))
+        text += ", " + rangeInWords({draft.trace.shown(key, source.start), draft.trace.shown(key, source.end)});
+    text += '.' + systemsInWords(draft.trace, key);
+    if (source.alignment != Alignment::Reference)
+        text += " Its clock: " + clockInWords(source) + '.';
+    return source.isLog() ? text : text + ' ' + lossInWords(gaps, key);
+}
+
+} // namespace
+
+void addRecordingSection(ReportDraft& draft) {
+    const Case& trace = draft.trace;
+    const std::vector<Gap> gaps = trace.all<Gap>();
+    draft.section("What was recorded and lost");
+    ReportList sources;
+    for (std::int64_t key = 1; key <= trace.count<Source>(); ++key)
+        sources.items.push_back(
+            {std::string(fileName(trace, Key<Source>(key))), sourceInWords(draft, Key<Source>(key), gaps)});
+    for (std::string& problem : inputProblems(trace))
+        sources.items.push_back({"Warning", std::move(problem), Tone::Warning});
+    draft.parts.emplace_back(std::move(sources));
+
+    using enum ReportTable::Flag;
+    ReportTable table{
+        {{"Host"}, {"CPU", Numeric}, {"Gap from", Numeric}, {"To", Numeric}, {"Events lost", Numeric}}, {}, 0, "gaps"};
+    for (std::size_t index = 0; index < gaps.size(); ++index)
+        if (const Gap& gap = gaps[index]; draft.covers(Key<Gap>(static_cast<std::int64_t>(index) + 1)))
+            table.rows.push_back({{draft.host(gap.source), draft.count(gap.cpu), draft.time(gap.source, gap.start),
+                                   draft.time(gap.source, gap.end), draft.count(gap.lost)}});
+    draft.add(std::move(table));
+    draft.remark("Times are seconds on the first file's clock, and percentiles are by nearest rank. A dash, or a "
+                 "column that is left out, means that the trace does not tell.");
+}
+
+} // namespace rdmascope

@@ -1,0 +1,50 @@
+#include "model/reports/sections.h"
+
+#include "model/details/names.h"
+#include "model/events/format.h"
+#include "model/events/text_clocks.h"
+#include "model/query/source_name.h"
+
+#include <algorithm>
+
+namespace rdmascope {
+
+bool ReportDraft::covers(ObjectRef row) const {
+    const TimeRange span = trace.span(row);
+    return !span.bounded() || options.range.overlaps(span.start, span.end.valueOr(options.range.start));
+}
+
+bool ReportDraft::hasTraceTimes(const Source& source) const {
+    return source.start && trace.text(source.clock) != clocks::wall;
+}
+
+void ReportDraft::add(ReportTable table) {
+    if (table.rows.empty())
+        return;
+    table.total = std::max(table.total, std::ssize(table.rows));
+    table.rows.resize(std::min(table.rows.size(), mostRows));
+    for (std::size_t column = table.columns.size(); column-- > 0;)
+        if (std::ranges::all_of(table.rows, [&](const ReportTable::Row& row) { return row.cells[column].empty(); }))
+            table.dropColumn(column);
+    for (ReportTable::Row& row : table.rows)
+        std::ranges::replace(row.cells, std::string(), std::string("-"));
+    parts.emplace_back(std::move(table));
+}
+
+std::string ReportDraft::host(Key<Source> source) const {
+    return hasSeveralHosts(trace) ? sourceName(trace, source) : "";
+}
+
+std::string ReportDraft::time(Key<Source> source, Time own) const {
+    return own ? formatTime(trace.shown(source, own)) : "";
+}
+
+std::string ReportDraft::duration(Number nanoseconds) {
+    return nanoseconds ? formatDuration(nanoseconds) : "";
+}
+
+std::string ReportDraft::count(Number number) {
+    return number ? formatCount(*number) : "";
+}
+
+} // namespace rdmascope

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "model/figures/figures.h"
+#include "model/reports/compose_report.h"
+
+// The sections of a report. Each adds nothing if it has nothing to say.
+namespace rdmascope {
+
+/// A report in the making, with what its sections draw on.
+struct ReportDraft {
+    static constexpr std::size_t mostRows = 50;
+
+    const Case& trace;
+    const ReportOptions& options;
+    Figures figures; ///< Of the range.
+    LabelReplacer replace;
+    std::vector<ReportPart> parts = {};
+
+    ScanOptions scope() const { return {options.range, options.stop}; }
+    bool covers(ObjectRef row) const;
+    /// False for a log with dates, whose seconds would mean nothing to a reader.
+    bool hasTraceTimes(const Source& source) const;
+
+    void section(std::string title) { parts.emplace_back(ReportHeading{1, std::move(title)}); }
+    void say(std::string text) { parts.emplace_back(ReportParagraph{std::move(text)}); }
+    void remark(std::string text) {
+        parts.emplace_back(ReportParagraph{std::move(text), ReportParagraph::Style::Remark});
+    }
+    /// Cuts it to `mostRows`, leaves out the columns that are empty throughout, and puts a dash in other empty cells.
+    void add(ReportTable table);
+
+    // Cells, which are empty where the trace does not tell.
+    std::string host(Key<Source> source) const; ///< Also empty if there is only one.
+    std::string time(Key<Source> source, Time own) const;
+    std::string text(Text stored) const { return std::string(trace.text(stored)); }
+    static std::string duration(Number nanoseconds);
+    static std::string count(Number number);
+};
+
+// finding_sections.cpp
+void addVerdictSection(ReportDraft& draft);
+void addFindingsSection(ReportDraft& draft);
+void addNotesSection(ReportDraft& draft);
+void addChecksSection(ReportDraft& draft);
+
+// picture_sections.cpp
+void addTimelineSection(ReportDraft& draft);
+void addLatencySection(ReportDraft& draft);
+
+// table_sections.cpp
+void addCqSection(ReportDraft& draft);
+void addRpcSection(ReportDraft& draft);
+void addMemorySection(ReportDraft& draft);
+void addConnectionSection(ReportDraft& draft);
+void addHfi1Section(ReportDraft& draft);
+
+// recording_section.cpp
+void addRecordingSection(ReportDraft& draft);
+
+} // namespace rdmascope

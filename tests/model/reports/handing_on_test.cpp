@@ -1,0 +1,156 @@
+#include "model/analysis/passes.h"
+#include "model/compare/comparison.h"
+#include "model/notes/notebook.h"
+#include "model/reports/anonymizer.h"
+#include "model/reports/compose_report.h"
+#include "model/reports/writers.h"
+#include "tests/support/imported_trace.h"
+
+#include <gmock/gmock.h>
+#include <random>
+#include <sstream>
+
+namespace rdmascope {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+const ImportedTrace& bothEndsOfLinkLoss() {
+    return importData({"faults/link-loss-client-6.12.dat", "faults/link-loss-server-6.1.dat"});
+}
+
+TEST(Reports, TextStaysWithin72ColumnsAndLosesNoWord) {
+    std::mt19937 random(72);
+    const auto words = [&] {
+        std::string text;
+        for (auto count = 1 + random() % 12; count > 0; --count)
+            for (auto letters = 1 + random() % (random() % 9 ? 9 : 150); letters > 0; --letters)
+                text += letters == 1 ? "Q " : random() % 5 ? "Q" : "é";
+        return text;
+    };
+    for (int round = 0; round < 100; ++round) {
+        Report report{words(),
+                      {ReportHeading{2, words()}, ReportParagraph{words()}, ReportList{{{words(), words()}}},
+                       ReportQuote{{words()}}, ReportTable{{{"a"}, {"b"}}, {{{words(), words()}}}}}};
+        std::ptrdiff_t letters = 0;
+        forEachText(report, [&](std::string& text, Voice) { letters += std::ranges::count(text, 'Q'); });
+        const std::string text = reportAsText(report);
+        ASSERT_EQ(std::ranges::count(text, 'Q'), letters);
+        std::istringstream lines(text);
+        for (std::string line; std::getline(lines, line);)
+            ASSERT_TRUE(line.size() <= 72 && !line.ends_with('\xc3')) << line;
+    }
+}
+
+TEST(Reports, MarkupInAnyPartStaysText) {
+    const std::string hostile = "<script>*a*|b``` _c_ [d](e)";
+    const Report report{"Title",
+                        {ReportTable{{{"x"}}, {{{hostile}}}}, ReportQuote{{hostile}}, ReportParagraph{"1. no list"}}};
+    EXPECT_THAT(reportAsHtml(report), AllOf(HasSubstr("<td>&lt;script&gt;*a*|b"), Not(HasSubstr("<script"))));
+    EXPECT_THAT(reportAsMarkdown(report),
+                AllOf(HasSubstr(R"(| &lt;script&gt;\*a\*\|b\`\`\` \_c\_ \[d\](e) |)"),
+                      HasSubstr("````text\n" + hostile + "\n````\n"), HasSubstr("1\\. no list")));
+}
+
+TEST(Reports, TellTheFaultWithItsLinesAndSayWhatIsCut) {
+    const std::string markdown = reportAsMarkdown(composeReport(bothEndsOfLinkLoss().trace, {}));
+    EXPECT_THAT(markdown, AllOf(HasSubstr("IB_WC_RETRY_EXC_ERR"), HasSubstr("87.437013: xprtrdma_wc_send"),
+                                HasSubstr("| READ 0x49bc2900 | 23.198 s |"), HasSubstr("Cut: the first 10 of")));
+    const TimeRange beforeTheFault{Time(80'000'000'000), Time(82'000'000'000)};
+    EXPECT_THAT(reportAsMarkdown(composeReport(bothEndsOfLinkLoss().trace, {beforeTheFault})),
+                AllOf(HasSubstr("outside the range"), Not(HasSubstr("| READ 0x49bc2900"))));
+}
+
+TEST(Anonymizer, GivesEachValueOneStandInAndLeavesTheRest) {
+    const ImportedTrace imported =
+        importText("payroll-7 [000] 1.000010: xprtrdma_post_send: task:00000001@00000002 cq.id=5 cid=10 (2 SGEs)\n"
+                   "  mount-8 [000] 1.000020: xprtrdma_post_send: task:00000002@00000002 cq.id=5 cid=11 (2 SGEs)\n");
+    Anonymizer anonymizer(imported.trace);
+    anonymizer.learnFrom(
+        "nfs: server birch not responding; rpc.idmapd[22]: x; Comm: backup Not tainted; address=0x7c310000");
+    const std::pair<const char*, const char*> lines[] = {
+        {"peer=[10.1.2.3]:20049 src=10.1.2.30:5 dst=10.1.2.3.", "peer=[address1]:20049 src=address2:5 dst=address1."},
+        {"[fe80::1]:20049 fe80:0000:0000:0000:0000:0000:0000:0001:20049", "[address3]:20049 address3:20049"},
+        {"b8:59:9f:01:02:03 0002:c903:000e:0b72", "address4 address5"},
+        {"8192@0xffff9a1204c3d500:0x00006de1 CQE ffff9a1204c3d500", "8192@pointer1:0x00006de1 CQE pointer1"},
+        {"dma_addr=18394847504024883200 address=0x7c310000", "dma_addr=pointer2 address=pointer3"},
+        {"birch:/export/home and birch.example.org", "machine1:path1 and machine2"},
+        {"NQN \"nqn.2014-08.org.example:disk\"", "NQN \"machine3\""},
+        {"payroll-7 comm=payroll backup rpc.idmapd[22]:", "task1-7 comm=task1 task2 task3[22]:"},
+    };
+    for (const auto& [line, expected] : lines)
+        EXPECT_EQ(anonymizer.replaced(line, Voice::Foreign), expected);
+    const std::string harmless = "The mount hung at 09:12:40, 87.437013 s: xid=0x49bc2900 cq.id=5 (12/0x0) send/recv "
+                                 "0000:3b:00.0 kernel 6.12.0 task:00000086@00000001";
+    EXPECT_EQ(anonymizer.replaced(harmless, Voice::Ours), harmless);
+}
+
+TEST(Notes, FindTheirItemsAgainInAnotherAnalysis) {
+    // A new offset moves every time of the server, and works out the findings again.
+    const Case& trace = bothEndsOfLinkLoss().trace;
+    const Case moved = withOffset(trace, Key<Source>(2), 5'000'000'000, {});
+    for (const char* name :
+         {"rpcs", "work_requests", "mr_uses", "cqs", "connections", "findings", "events", "procedures"}) {
+        const TableSchema& table = *tableNamed(name);
+        for (const std::int64_t key : {std::int64_t{1}, trace.count(table)})
+            EXPECT_EQ(itemAt(moved, anchorOf(trace, {table, key})), ObjectRef(table, key)) << name << ' ' << key;
+    }
+    Anchor gone = anchorOf(trace, Key<Rpc>(1));
+    gone.event = Key<EventRow>(1'000'000);
+    gone.name = "something else";
+    EXPECT_FALSE(itemAt(trace, gone));
+}
+
+TEST(Notes, AppearInSqlAndInReportsOfTheirRange) {
+    ImportedTrace noted = bothEndsOfLinkLoss();
+    const Time pulled(83'500'000'000);
+    storeNotebook(noted.trace, {{{{{}, {pulled, pulled}}, "Pulled the cable of 10.9.8.7"}}, {{"All", "SELECT 1"}}});
+    EXPECT_EQ(noted.csv("SELECT start_ns, text, name, sql FROM notes, saved_queries"),
+              "83500000000,Pulled the cable of 10.9.8.7,All,SELECT 1\n");
+    EXPECT_THAT(reportAsText(composeReport(noted.trace, {.anonymize = true})),
+                HasSubstr("Pulled the cable of address"));
+    EXPECT_THAT(reportAsText(composeReport(noted.trace, {{pulled + 1s, {}}})), Not(HasSubstr("Pulled")));
+    noted.trace.setAttachment("user/notes", R"({"notes": 5)");
+    EXPECT_THROW(notebookOf(noted.trace), FileError);
+}
+
+TEST(Compare, RankScoreIsMannAndWhitneys) {
+    // U = 25 of 25, against a mean of 12.5 and a variance of 5 * 5 * 11 / 12.
+    const std::vector<std::int64_t> low{1, 2, 3, 4, 5};
+    const std::vector<std::int64_t> high{6, 7, 8, 9, 10};
+    EXPECT_NEAR(rankScore(low, high), 2.6112, 1e-4);
+    EXPECT_NEAR(rankScore(high, low), -2.6112, 1e-4);
+    EXPECT_EQ(rankScore(std::vector<std::int64_t>(9, 4), std::vector<std::int64_t>(7, 4)), 0);
+}
+
+TEST(Compare, TellsAChangeFromChance) {
+    std::mt19937 random(20049);
+    const auto sample = [&](std::size_t size, double scale) {
+        std::lognormal_distribution<> spread(std::log(1e6 * scale), 0.5);
+        std::vector<std::int64_t> values(size);
+        std::ranges::generate(values, [&] { return std::llround(spread(random)); });
+        std::ranges::sort(values);
+        return values;
+    };
+    int falseAlarms = 0;
+    for (int round = 0; round < 300; ++round)
+        falseAlarms += isChange(differenceBetween(sample(60, 1), sample(200, 1)));
+    EXPECT_LE(falseAlarms, 2);
+    EXPECT_EQ(differenceBetween(sample(60, 1), sample(60, 2)), Difference::Slower);
+    EXPECT_EQ(differenceBetween(sample(60, 2), sample(60, 1)), Difference::Faster);
+    EXPECT_EQ(differenceBetween(sample(3, 1), sample(3, 2)), Difference::TooFew);
+    EXPECT_EQ(differenceBetween(sample(20'000, 1), sample(20'000, 1.04)), Difference::WithinNoise);
+
+    const std::vector<std::int64_t> usual = sample(2000, 1);
+    std::vector<std::int64_t> stalled = usual;
+    stalled.back() = 2'000'000'000;
+    EXPECT_EQ(differenceBetween(usual, stalled), Difference::OutlierCame);
+    std::vector<std::int64_t> tailed = usual;
+    std::for_each(tailed.end() - 100, tailed.end(), [](std::int64_t& value) { value *= 3; });
+    EXPECT_EQ(differenceBetween(usual, tailed), Difference::LongerTail);
+}
+
+} // namespace
+} // namespace rdmascope
