@@ -1,4 +1,5 @@
 #include "app/commands/commands.h"
+#include "app/commands/report.h"
 #include "app/commands/window.h"
 #include "app/record/record_command.h"
 
@@ -12,6 +13,13 @@ int main(int argc, char** argv) {
     addSummaryCommand(commandLine);
     addQueryCommand(commandLine);
     addDecodeCommand(commandLine);
+    ReportRunner reportWithQt;
+#ifdef RDMASCOPE_WINDOW
+    reportWithQt = [argv](const ReportRequest&) -> ExitCode { handOverToWindowProgram(argv); };
+#endif
+    addReportCommand(commandLine, reportWithQt);
+    addExportCommand(commandLine);
+    addCompareCommand(commandLine);
     commandLine.add("record", "Record from this machine or over ssh");
     addCacheCommand(commandLine);
 #ifdef RDMASCOPE_WINDOW

@@ -9,6 +9,8 @@ void addImportCommand(CommandLine& commandLine);
 void addSummaryCommand(CommandLine& commandLine);
 void addQueryCommand(CommandLine& commandLine);
 void addDecodeCommand(CommandLine& commandLine);
+void addExportCommand(CommandLine& commandLine);
+void addCompareCommand(CommandLine& commandLine);
 void addCacheCommand(CommandLine& commandLine);
 
 } // namespace rdmascope

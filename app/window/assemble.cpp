@@ -3,14 +3,17 @@
 #include "app/live/recorder_service.h"
 #include "app/window/import_loader.h"
 #include "views/capture/capture_controller.h"
+#include "views/compare/compare_view.h"
 #include "views/connections/connections_view.h"
 #include "views/events/events_view.h"
 #include "views/frame/details_pane.h"
 #include "views/help/manual.h"
 #include "views/hfi1/hfi1_view.h"
 #include "views/memory/memory_view.h"
+#include "views/notes/notes_view.h"
 #include "views/overview/overview_view.h"
 #include "views/plots/histogram_view.h"
+#include "views/reports/output_writer.h"
 #include "views/rpcs/rpcs_view.h"
 #include "views/sql/sql_view.h"
 #include "views/timeline/strip.h"
@@ -21,7 +24,8 @@ namespace rdmascope {
 std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, CaptureServicePointer recorder) {
     auto window = std::make_unique<MainWindow>(theme, settings, std::make_shared<ImportLoader>());
     Workspace& workspace = window->workspace();
-    // In the order of the tabs: Overview, Timeline, Memory, RPCs, Connections, hfi1, Events, SQL.
+    auto& notes = *new NoteKeeper(workspace, window.get());
+    // In the order of the tabs.
     window->addView(new OverviewView(workspace));
     window->addView(new TimelineView(workspace));
     window->addView(new MemoryView(workspace));
@@ -29,9 +33,12 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     window->addView(new ConnectionsView(workspace));
     window->addView(new Hfi1View(workspace));
     window->addView(new EventsView(workspace));
-    window->addView(new SqlView(workspace));
+    window->addView(new SqlView(workspace, notes));
+    window->addView(new CompareView(workspace, window->opener()));
+    window->addView(new NotesView(workspace, notes));
     window->setStrip(new Strip(workspace));
     new CaptureController(*window, recorder ? std::move(recorder) : makeRecorderService(RecorderSetup::installed()));
+    new OutputWriter(workspace, *new CaseSaver(workspace, window->opener(), notes, *window), *window);
     addManualCommand(workspace, *window);
     window->details().setHistogramFactory(
         [&workspace](const LatencyHistogram& histogram) { return makeHistogramView(workspace, histogram); });

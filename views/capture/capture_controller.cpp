@@ -89,7 +89,9 @@ void CaptureController::openDialog(const QStringList& events) {
     if (!unsavedFiles_.empty())
         return askAboutUnsaved([this, events] { openDialog(events); });
     auto* dialog = new CaptureDialog(workspace_, service_, jobs_, events, &window_);
-    connect(dialog, &QDialog::accepted, this, [this, dialog] { start(dialog->settings()); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] {
+        window_.opener().askToLeave([this, settings = dialog->settings()] { start(settings); });
+    });
     dialog->open();
 }
 

@@ -2,7 +2,6 @@
 
 #include "model/analysis/passes.h"
 #include "model/events/format.h"
-#include "model/store/case_file.h"
 #include "views/frame/labels.h"
 #include "views/frame/mailbox.h"
 
@@ -21,6 +20,10 @@ CaseOpener::CaseOpener(Workspace& workspace, std::shared_ptr<const CaseLoader> l
 }
 
 void CaseOpener::open(const std::vector<CaseInput>& inputs, const std::function<void()>& then) {
+    askToLeave([this, inputs, then] { startOpening(inputs, then); });
+}
+
+void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::function<void()>& then) {
     const auto previews = std::make_shared<Mailbox<CasePointer>>();
     const auto previewed = std::make_shared<bool>(false);
     const auto present = [this, previewed](CasePointer trace) {
@@ -54,6 +57,9 @@ void CaseOpener::open(const std::vector<CaseInput>& inputs, const std::function<
         job_.onStopped = nullptr; // It holds the case that was open before.
         present(std::move(trace));
         remember(inputs);
+        if (inputs.size() == 1 && !inputs[0].bytes)
+            if (const QFileInfo file(QFile::decodeName(inputs[0].path.c_str())); file.isFile())
+                emit openedFile(file.absoluteFilePath());
         if (then)
             workspace_.jobs().whenIdle(this, then);
     });
@@ -82,22 +88,6 @@ void CaseOpener::setClockOffset(Key<Source> source, Number offset) {
         return std::make_shared<const Case>(withOffset(*trace, source, offset, progress.stopToken()));
     };
     job_.run(work, [this](CasePointer trace) { workspace_.updateCase(std::move(trace)); });
-}
-
-void CaseOpener::saveAs(const QString& path) {
-    const auto work = [trace = workspace_.trace(), path](Progress& progress) {
-        std::vector<std::string> inputs;
-        for (const Source& source : trace->sources())
-            inputs.emplace_back(trace->text(source.path));
-        OutputFile out(QFile::encodeName(path).toStdString(), inputs);
-        writeCaseFile(*trace, out, progress.stopToken());
-        out.commit();
-        return path;
-    };
-    saveJob_.run(work, [this](const QString& saved) {
-        workspace_.notify("Saved " + saved + '.');
-        remember(inputsOf(QStringList{saved}));
-    });
 }
 
 void CaseOpener::clearCache() {

@@ -24,29 +24,37 @@ public:
     void add(const std::vector<CaseInput>& inputs);
     /// Analyses the open case again with this offset; with none, aligns the source by its RPCs.
     void setClockOffset(Key<Source> source, Number offset);
-    void saveAs(const QString& path);
     void clearCache();
     void close();
+
+    /// Gets what would end the open case, and runs it unless the user decides otherwise.
+    using LeavingGuard = std::function<void(const std::function<void()>& leave)>;
+    void setLeavingGuard(LeavingGuard guard) { leavingGuard_ = std::move(guard); }
+    /// open() asks by itself; close() does not.
+    void askToLeave(const std::function<void()>& leave) const { leavingGuard_ ? leavingGuard_(leave) : leave(); }
 
     static std::vector<CaseInput> inputsOf(const QStringList& paths);
     static std::vector<CaseInput> inputsOf(const Example& example);
     /// The files of the cases opened lately, newest first.
     std::vector<QStringList> recentCases() const;
+    void remember(const std::vector<CaseInput>& inputs);
     void forgetRecentCases();
 
 signals:
     void recentCasesChanged();
+    /// The case has been read whole, from this one regular file.
+    void openedFile(const QString& path);
 
 private:
-    void remember(const std::vector<CaseInput>& inputs);
+    void startOpening(const std::vector<CaseInput>& inputs, const std::function<void()>& then);
     void reportFailure(const QString& message);
 
     Workspace& workspace_;
     std::shared_ptr<const CaseLoader> loader_;
+    LeavingGuard leavingGuard_;
     std::unique_ptr<QTimer> previewTimer_;
     Jobs jobs_;
     JobSlot job_{jobs_, "Reading"};
-    JobSlot saveJob_{jobs_, "Saving"};
     JobSlot cacheJob_{jobs_, "Clearing the cache"};
 };
 

@@ -145,7 +145,7 @@ void MainWindow::addView(View* view) {
     };
     workspace_.commands().add({.section = MenuSection::ViewPages,
                                .text = view->title(),
-                               .key = number <= 9 ? QKeySequence(QString("Ctrl+%1").arg(number)) : QKeySequence(),
+                               .key = number <= 10 ? QKeySequence(QString("Ctrl+%1").arg(number % 10)) : QKeySequence(),
                                .run = open,
                                .needsCase = true});
 }

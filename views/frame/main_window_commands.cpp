@@ -99,24 +99,10 @@ void MainWindow::addFileCommands() {
                            this, [this, source] { askForClockOffset(workspace_, opener_, this, Key<Source>(source)); });
     });
 
-    const auto saveAs = [this] {
-        const QString name = QFileInfo(qtText(fileName(*workspace_.trace(), Key<Source>(1)))).completeBaseName();
-        auto* dialog = new QFileDialog(this, "Save as .rdmadb", name + ".rdmadb", "rdmascope cases (*.rdmadb)");
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix("rdmadb");
-        connect(dialog, &QFileDialog::fileSelected, &opener_, &CaseOpener::saveAs);
-        dialog->open();
-    };
     const auto copyImage = [this] {
         QApplication::clipboard()->setPixmap(workspace_.currentView()->grab());
         workspace_.notify("Copied the view as an image.");
     };
-    commands.add({.section = FileSave,
-                  .text = "Save as .rdma&db…",
-                  .key = QKeySequence("Ctrl+Shift+S"),
-                  .run = saveAs,
-                  .needsCase = true});
     commands.add({.section = FileSave,
                   .text = "Copy view as &image",
                   .key = QKeySequence("Ctrl+Shift+C"),
@@ -126,7 +112,7 @@ void MainWindow::addFileCommands() {
     commands.add({.section = FileQuit,
                   .text = "&Close",
                   .key = QKeySequence("Ctrl+W"),
-                  .run = [this] { opener_.close(); },
+                  .run = [this] { opener_.askToLeave([this] { opener_.close(); }); },
                   .needsCase = true});
     commands.add({FileQuit, "&Quit", QKeySequence("Ctrl+Q"), [this] { close(); }});
 }

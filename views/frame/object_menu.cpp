@@ -12,6 +12,11 @@ void addShowActions(QMenu& menu, Workspace& workspace, ObjectRef object) {
         if (object && view != workspace.currentView() && view->canShow(object) && view->hasData(*workspace.trace()))
             menu.addAction("Show in " + view->title(),
                            [&workspace, view, object] { workspace.show(view->name(), object); });
+    if (QAction* note = object ? workspace.commands().find("Add a note") : nullptr)
+        menu.addAction("Add a note…", [&workspace, note, object] {
+            workspace.select(object);
+            note->trigger();
+        });
     menu.addSeparator();
 }
 

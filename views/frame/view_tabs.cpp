@@ -29,6 +29,7 @@ ViewTabs::ViewTabs(Workspace& workspace) : workspace_(workspace) {
 void ViewTabs::addView(const View& view) {
     const QSignalBlocker quiet(this);
     addTab(view.title());
+    connect(&view, &View::summaryChanged, this, &ViewTabs::updateTabs);
 }
 
 QSize ViewTabs::tabSizeHint(int index) const {
@@ -48,7 +49,8 @@ void ViewTabs::updateTabs() {
         setTabText(index, plainCaption(view.title() + (badge.isEmpty() ? "" : " (" + badge + ')')));
         setTabTextColor(index,
                         QApplication::palette().color(hasData ? QPalette::Active : QPalette::Disabled, QPalette::Text));
-        setTabToolTip(index, QString("Ctrl+%1%2").arg(index + 1).arg(hasData ? "" : ". This case has nothing for it."));
+        setTabToolTip(index,
+                      QString("Ctrl+%1%2").arg((index + 1) % 10).arg(hasData ? "" : ". This case has nothing for it."));
         setAccessibleTabName(index, tabText(index) + (hasData ? "" : ", no data"));
     }
 }

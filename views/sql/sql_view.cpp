@@ -4,6 +4,7 @@
 #include "views/frame/dialogs.h"
 #include "views/frame/labels.h"
 #include "views/frame/splitters.h"
+#include "views/notes/saved_query_menu.h"
 #include "views/sql/sql_editor.h"
 #include "views/sql/sql_examples.h"
 #include "views/sql/sql_result.h"
@@ -43,8 +44,8 @@ QPushButton* menuButton(const QString& text, const std::function<void(QMenu&)>& 
 
 } // namespace
 
-SqlView::SqlView(Workspace& workspace)
-    : View(workspace, "sql", "SQL"), editor_(new SqlEditor(workspace.theme())),
+SqlView::SqlView(Workspace& workspace, NoteKeeper& notes)
+    : View(workspace, "sql", "SQL"), notes_(notes), editor_(new SqlEditor(workspace.theme())),
       table_(new RowTable(workspace, "result", {"rows"}, {})), outcome_(paragraph()), run_(new QPushButton("Run")),
       job_(workspace.jobs(), "Running the query") {
     QSettings& settings = workspace.settings();
@@ -117,6 +118,10 @@ QWidget* SqlView::makeEditorPart() {
         for (const SqlExample& example : sqlExamples())
             menu.addAction(example.title, this, [this, example] { runText(example.query); });
     }));
+    buttons->addWidget(menuButton("Saved", [this](QMenu& menu) {
+        fillSavedQueryMenu(menu, notes_, editor_->toPlainText().trimmed(), this,
+                           [this](const QString& query) { runText(query); });
+    }));
     buttons->addWidget(menuButton("History", [this](QMenu& menu) {
         for (const QString& query : workspace().settings().value(historyKey).toStringList())
             menu.addAction(plainCaption(menu.fontMetrics().elidedText(query.simplified(), Qt::ElideRight, 600)), this,
@@ -154,7 +159,7 @@ void SqlView::run() {
     const QString query = (cursor.hasSelection() ? cursor.selectedText().replace(QChar::ParagraphSeparator, '\n')
                                                  : editor_->toPlainText())
                               .trimmed();
-    const auto work = [trace = workspace().trace(), sql = query.toStdString()](Progress& progress) {
+    const auto work = [trace = notes_.trace(), sql = query.toStdString()](Progress& progress) {
         return SqlResult::run(*trace, sql, progress);
     };
     job_.run(work, [this, query](SqlResult result) {

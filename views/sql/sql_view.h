@@ -7,6 +7,7 @@ class QPushButton;
 
 namespace rdmascope {
 
+class NoteKeeper;
 class RowTable;
 class SqlEditor;
 struct SqlResult;
@@ -14,7 +15,7 @@ struct SqlResult;
 /// Read-only SQL on the whole case.
 class SqlView : public View {
 public:
-    explicit SqlView(Workspace& workspace);
+    SqlView(Workspace& workspace, NoteKeeper& notes);
 
     bool hasData(const Case&) const override { return true; }
     bool canUse(const FilterTerm&) const override { return false; }
@@ -30,6 +31,7 @@ private:
     void clearResult(const QString& title, const QString& text);
     void remember(const QString& query);
 
+    NoteKeeper& notes_;
     SqlEditor* editor_;
     RowTable* table_;
     QLabel* outcome_;

@@ -1,0 +1,137 @@
+#include "model/rpcrdma/rows.h"
+#include "tests/support/imported_trace.h"
+#include "tests/views/window_test.h"
+#include "views/frame/labels.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTreeWidget>
+
+namespace rdmascope {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class HandingOn : public WindowTest {
+protected:
+    /// Answers the file dialog that is open.
+    void pickFile(const QString& path) {
+        auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+        ASSERT_TRUE(dialog);
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
+        static_cast<QDialog*>(dialog)->accept();
+        window().waitUntilIdle();
+    }
+    void pushInDialog(const QString& caption) {
+        ASSERT_TRUE(QApplication::activeModalWidget());
+        for (QPushButton* button : QApplication::activeModalWidget()->findChildren<QPushButton*>())
+            if (button->text().remove('&').startsWith(caption))
+                button->click();
+        window().waitUntilIdle();
+    }
+    void addNote(const QString& text) {
+        press("Ctrl+M");
+        type(text);
+        pushInDialog("Keep");
+    }
+    QTreeWidget& list(const char* view) { return *window().findChild<QWidget*>(view)->findChild<QTreeWidget*>(); }
+    static std::string contentOf(const QString& path) {
+        QFile file(path);
+        return file.open(QFile::ReadOnly) ? file.readAll().toStdString() : "";
+    }
+};
+
+TEST_F(HandingOn, AColleagueOpensTheSavedCaseAtTheSamePlace) {
+    open({"faults/refused-client-6.12.dat"});
+    const TimeRange range{Time(119'900'000'000), Time(119'950'000'000)};
+    workspace().follow({Key<Connection>(1), "events", "REJECTED", range});
+    addNote("Wrong port");
+    press("Ctrl+B");
+    EXPECT_EQ(list("notes").topLevelItemCount(), 2);
+    press("Ctrl+Z");
+    press("Ctrl+Z");
+    EXPECT_EQ(list("notes").topLevelItemCount(), 0);
+    press("Ctrl+Shift+Z");
+    press("Ctrl+S");
+    pickFile(temporaryPath("case.rdmadb"));
+
+    restart();
+    window().opener().open(CaseOpener::inputsOf(QStringList{temporaryPath("case.rdmadb")}));
+    window().waitUntilIdle();
+    EXPECT_EQ(currentView(), "events");
+    EXPECT_EQ(workspace().range(), range);
+    EXPECT_EQ(workspace().filter().text(), "REJECTED");
+    EXPECT_EQ(workspace().selection(), ObjectRef(Key<Connection>(1)));
+    ASSERT_EQ(list("notes").topLevelItemCount(), 1);
+    EXPECT_EQ(list("notes").topLevelItem(0)->text(2), "Wrong port");
+
+    addNote("Fixed");
+    workspace().openSql("SELECT text FROM notes");
+    window().waitUntilIdle();
+    EXPECT_EQ(cell(1, "text"), "Fixed");
+    const std::string before = contentOf(temporaryPath("case.rdmadb"));
+    choose("Save");
+    EXPECT_FALSE(QApplication::activeModalWidget());
+    EXPECT_NE(contentOf(temporaryPath("case.rdmadb")), before);
+}
+
+TEST_F(HandingOn, UnsavedNotesAreNotDroppedUnasked) {
+    open({"faults/refused-client-6.12.dat"});
+    addNote("Mine");
+    EXPECT_FALSE(window().close());
+    pushInDialog("Cancel");
+    open({"healthy/pair-client-6.12.dat"});
+    pushInDialog("Cancel");
+    EXPECT_EQ(list("notes").topLevelItemCount(), 1);
+    choose("Close");
+    pushInDialog("Save");
+    pickFile(temporaryPath("kept.rdmadb"));
+    EXPECT_FALSE(workspace().trace());
+    EXPECT_THAT(contentOf(temporaryPath("kept.rdmadb")), testing::StartsWith("SQLite format 3"));
+
+    open({"faults/refused-client-6.12.dat"});
+    addNote("Not worth keeping");
+    window().close();
+    pushInDialog("Discard");
+    EXPECT_FALSE(window().isVisible());
+}
+
+TEST_F(HandingOn, ReportIsSavedAsItsPreviewShowsIt) {
+    open({"faults/refused-client-6.12.dat"});
+    addNote("Ask about 192.0.2.1");
+    press("Ctrl+P");
+    const QWidget& dialog = *QApplication::activeModalWidget();
+    dialog.findChild<QComboBox*>()->setCurrentText("Text, for a mailing list");
+    dialog.findChild<QCheckBox*>()->click();
+    window().waitUntilIdle();
+    const std::string preview = dialog.findChild<QPlainTextEdit*>()->toPlainText().toStdString();
+    EXPECT_THAT(preview, AllOf(HasSubstr("Ask about address1"), Not(HasSubstr("192.0.2"))));
+    pushInDialog("Save");
+    pickFile(temporaryPath("report.txt"));
+    EXPECT_EQ(contentOf(temporaryPath("report.txt")), preview);
+
+    press("Ctrl+E");
+    pushInDialog("Export");
+    pickFile(temporaryPath("trace.json"));
+    EXPECT_THAT(contentOf(temporaryPath("trace.json")), testing::StartsWith("{\"traceEvents\""));
+}
+
+TEST_F(HandingOn, ComparePagePutsTheSlowWriteFirst) {
+    open({"healthy/pair-client-6.12.dat"});
+    choose("Compare with");
+    pickFile(qtText(dataPath("faults/slow-server-client-6.12.dat")));
+    EXPECT_EQ(currentView(), "compare");
+    EXPECT_EQ(list("compare").currentItem()->text(0), "NFS WRITE, client");
+    EXPECT_THAT(visibleText(), HasSubstr("Findings that came: slow-rpc"));
+    click("Swap");
+    EXPECT_THAT(visibleText(), HasSubstr("Findings that went: slow-rpc"));
+}
+
+} // namespace
+} // namespace rdmascope

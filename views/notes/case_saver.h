@@ -1,0 +1,45 @@
+#pragma once
+
+#include "views/frame/case_opener.h"
+#include "views/notes/note_keeper.h"
+
+namespace rdmascope {
+
+/// Save and Save as: the case, its notes and the window's place, as a .rdmadb. It also asks before the window, or
+/// the case, is closed with notes that are not saved.
+class CaseSaver : public QObject {
+public:
+    CaseSaver(Workspace& workspace, CaseOpener& opener, NoteKeeper& notes, QWidget& window);
+    ~CaseSaver() override;
+
+    NoteKeeper& notes() const { return notes_; }
+    /// Where files are read and written, apart from the views' jobs.
+    Jobs& jobs() const { return opener_.jobs(); }
+    /// What to begin a new file's name with.
+    QString caseName() const;
+    /// The files that a report or an export must not replace.
+    std::vector<std::string> inputPaths() const;
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    using Sequel = std::function<void()>;
+
+    std::vector<std::string> sourcePaths() const;
+    void save(const Sequel& then);
+    void saveAs(const Sequel& then);
+    void write(const QString& path, const Sequel& then);
+    void askBeforeLeaving(const Sequel& leave);
+
+    Workspace& workspace_;
+    CaseOpener& opener_;
+    NoteKeeper& notes_;
+    QWidget& window_;
+    QString path_; ///< The .rdmadb that was opened or last saved.
+    Sequel afterSaving_;
+    bool mayClose_ = false;
+    JobSlot job_;
+};
+
+} // namespace rdmascope

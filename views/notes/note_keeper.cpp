@@ -1,0 +1,89 @@
+#include "views/notes/note_keeper.h"
+
+#include "views/frame/labels.h"
+
+namespace rdmascope {
+
+NoteKeeper::NoteKeeper(Workspace& workspace, QObject* parent) : QObject(parent), workspace_(workspace) {
+    connect(&workspace, &Workspace::changed, this, &NoteKeeper::onCaseChanged);
+    QAction* undoAction = workspace.commands().add(
+        {MenuSection::GoFind, "&Undo a change to the notes", QKeySequence("Ctrl+Z"), [this] { undo(); }});
+    QAction* redoAction =
+        workspace.commands().add({MenuSection::GoFind, "&Redo it", QKeySequence("Ctrl+Shift+Z"), [this] { redo(); }});
+    const auto followSteps = [this, undoAction, redoAction] {
+        undoAction->setEnabled(!undoable_.empty());
+        redoAction->setEnabled(!redoable_.empty());
+    };
+    connect(this, &NoteKeeper::changed, this, followSteps);
+    followSteps();
+}
+
+CasePointer NoteKeeper::trace() const {
+    if (!workspace_.trace())
+        return nullptr;
+    const auto annotated = std::make_shared<Case>(*workspace_.trace());
+    annotated->setSpool(nullptr);
+    storeNotebook(*annotated, notebook_);
+    return annotated;
+}
+
+void NoteKeeper::edit(const QString& name, const std::function<void(Notebook&)>& change) {
+    Notebook edited = notebook_;
+    change(edited);
+    if (edited == notebook_)
+        return;
+    undoable_.push_back({name, std::exchange(notebook_, std::move(edited))});
+    redoable_.clear();
+    emit changed();
+}
+
+void NoteKeeper::travel(std::vector<Step>& from, std::vector<Step>& to, const QString& verb) {
+    if (from.empty())
+        return;
+    to.push_back({from.back().name, std::exchange(notebook_, std::move(from.back().notebook))});
+    from.pop_back();
+    workspace_.notify(verb + to.back().name + '.');
+    emit changed();
+}
+
+void NoteKeeper::markSaved(Notebook saved) {
+    saved_ = std::move(saved);
+    emit changed();
+}
+
+void NoteKeeper::onCaseChanged(Changes changes) {
+    if (changes & Change::NewCase) {
+        notebook_ = saved_ = {};
+        undoable_.clear();
+        redoable_.clear();
+        hasAdoptedStored_ = false;
+        emit changed();
+    }
+    // While a file of another release is analysed again, its previews have no notes yet.
+    const CasePointer trace = workspace_.trace();
+    if (!trace || !trace->isComplete() || std::exchange(hasAdoptedStored_, true))
+        return;
+    try {
+        adoptStored(*trace);
+    } catch (const FileError& error) {
+        workspace_.showBanner({Tone::Error, qtText(error.what())});
+    }
+}
+
+void NoteKeeper::adoptStored(const Case& trace) {
+    saved_ = notebookOf(trace);
+    if (saved_ != Notebook()) {
+        notebook_.notes.insert(notebook_.notes.begin(), saved_.notes.begin(), saved_.notes.end());
+        notebook_.queries.insert(notebook_.queries.begin(), saved_.queries.begin(), saved_.queries.end());
+        undoable_.clear();
+        redoable_.clear();
+        emit changed();
+    }
+    if (const std::optional<SavedPlace> place = savedPlaceOf(trace)) {
+        workspace_.follow({.view = place->view, .filter = place->filter, .range = place->range});
+        // Not revealed, which could zoom away from the range that was saved.
+        workspace_.select(itemAt(trace, place->selection));
+    }
+}
+
+} // namespace rdmascope

@@ -1,0 +1,78 @@
+#include "views/reports/timeline_artwork.h"
+
+#include "model/reports/sketch.h"
+#include "views/frame/labels.h"
+#include "views/timeline/timeline_picture.h"
+
+#include <QBuffer>
+#include <QPainter>
+#include <fmt/format.h>
+
+namespace rdmascope {
+namespace {
+
+class TimelineArtwork : public Artwork {
+public:
+    TimelineArtwork(CasePointer trace, const TimelinePicture::Options& options, LabelReplacer replace,
+                    const std::stop_token& stop)
+        : trace_(std::move(trace)), picture_(*trace_, options, stop), replace_(std::move(replace)) {}
+
+    bool isEmpty() const { return picture_.isEmpty(); }
+    int width() const override { return picture_.size().width(); }
+    int height() const override { return picture_.size().height(); }
+    void paint(QPainter& painter) const { picture_.paint(painter, Colors(false), replace_); }
+
+    /// As pixels, whose size does not grow with the trace. Qt's SVG would also lose the patterns and the clipping.
+    std::string markup() const override {
+        constexpr int density = 2;
+        QImage image(picture_.size() * density, QImage::Format_RGB32);
+        image.setDevicePixelRatio(density);
+        {
+            QPainter painter(&image);
+            paint(painter);
+        }
+        QBuffer png;
+        image.save(&png, "PNG");
+        return fmt::format(R"(<img alt="Timeline" width="{}" height="{}" src="data:image/png;base64,{}">)", width(),
+                           height(), png.data().toBase64().toStdString());
+    }
+
+private:
+    CasePointer trace_;
+    TimelinePicture picture_;
+    LabelReplacer replace_;
+};
+
+void paintSketch(QPainter& painter, const Sketch& sketch) {
+    for (const Sketch::Box& box : sketch.boxes)
+        painter.fillRect(QRectF(box.x, box.y, box.width, box.height), QColor(box.color));
+    QFont font = painter.font();
+    for (const Sketch::Label& label : sketch.labels) {
+        font.setPixelSize(label.size);
+        font.setBold(label.isBold);
+        painter.setFont(font);
+        painter.setPen(QColor(label.color));
+        const QString text = qtText(label.text);
+        const double before = QFontMetricsF(font).horizontalAdvance(text) * static_cast<int>(label.align) / 2;
+        painter.drawText(QPointF(label.x - before, label.y), text);
+    }
+}
+
+} // namespace
+
+TimelineArtist timelineArtist(const CasePointer& trace, int width, const std::stop_token& stop) {
+    return [=](TimeRange range, const LabelReplacer& replace) -> std::shared_ptr<const Artwork> {
+        const auto artwork =
+            std::make_shared<TimelineArtwork>(trace, TimelinePicture::Options{range, width}, replace, stop);
+        return artwork->isEmpty() ? nullptr : artwork;
+    };
+}
+
+void paintArtwork(QPainter& painter, const Artwork& artwork) {
+    if (const auto* timeline = dynamic_cast<const TimelineArtwork*>(&artwork))
+        timeline->paint(painter);
+    else if (const auto* sketch = dynamic_cast<const Sketch*>(&artwork))
+        paintSketch(painter, *sketch);
+}
+
+} // namespace rdmascope
