@@ -11,16 +11,15 @@ Key<Rpc> StepRouter::onPostFailed(const Step& step) {
     Thread& thread = host_.thread();
     Key<Rpc> rpc = step.side == Side::Client ? client_.find(step) : thread.serving;
     std::vector<Key<WorkRequest>> failed;
-    if (step.action == Action::Post) {
-        failed = {thread.lastPost};
-    } else if (step.kind == WrKind::Receive) {
+    const bool isOwnPost = step.action == Action::Post;
+    if (!isOwnPost && step.kind == WrKind::Receive) {
         if (thread.lastKind == WrKind::Receive)
             failed = std::exchange(thread.receiveBatch, {});
-    } else if (step.side == Side::Client) {
+    } else if (!isOwnPost && step.side == Side::Client) {
         failed = requests_.openPostsOf(rpc, step.kind);
-    } else if (step.kind == WrKind::Send && thread.lastAction != Action::Post) {
+    } else if (!isOwnPost && step.kind == WrKind::Send && thread.lastAction != Action::Post) {
         failed = std::exchange(thread.awaitingSend, {});
-    } else if (thread.lastPost && host_.requests[thread.lastPost].kind != WrKind::Receive) {
+    } else if (isOwnPost || (thread.lastPost && host_.requests[thread.lastPost].kind != WrKind::Receive)) {
         failed = {thread.lastPost};
     }
     std::erase(failed, Key<WorkRequest>());

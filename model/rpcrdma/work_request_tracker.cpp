@@ -66,7 +66,8 @@ const WorkRequestTracker::Slot* WorkRequestTracker::findSlot(const Step& step, W
 
 bool WorkRequestTracker::hasOpenPost(const Step& completion, Key<Cq> cq) const {
     const Slot* slot = findSlot(completion, completion.kind, cq);
-    return slot && !slot->open.empty();
+    // A post from before a gap may have completed in it.
+    return slot && !slot->open.empty() && !host_.lostSince(host_.requests[slot->open.back().request].post);
 }
 
 Key<WorkRequest> WorkRequestTracker::lastReceived(const Step& step, Key<Cq> cq) const {

@@ -114,7 +114,8 @@ private:
         QJsonObject result{{"open", measure([&] { workspace().show(view.name()); })}};
         QJsonObject sorts;
         for (RowTable* table : view.findChildren<RowTable*>()) {
-            auto* header = table->findChild<QHeaderView*>();
+            const auto* rows = table->findChild<QTableView*>();
+            QHeaderView* header = rows ? rows->horizontalHeader() : nullptr;
             if (!table->isVisible() || !header)
                 continue;
             for (int column = 0; column < header->count(); ++column)

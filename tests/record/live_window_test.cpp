@@ -66,12 +66,15 @@ TEST(LiveWindowTest, TheDialogNamesARemedyAndThenRecords) {
 }
 
 TEST(LiveWindowTest, FollowsUntilPannedAndStaysBounded) {
-    LiveWindow live(replayedFile, "20000", 30'000);
+    LiveWindow live(replayedFile, "20000", 60'000);
     live.capture->start({.preset = "standard", .output = live.host.path("/out.dat")});
     const auto atTheEnd = [&] {
         return live.workspace.trace() && live.workspace.range().end &&
                live.workspace.range().end == live.workspace.trace()->extent().end;
     };
+    // The views start afresh before they hold as much as is followed by default.
+    ASSERT_TRUE(eventually([&] { return live.workspace.trace() != nullptr; }));
+    live.workspace.followNewest(500ms);
     ASSERT_TRUE(eventually(atTheEnd));
     const TimeRange panned{live.workspace.range().start - 1s, live.workspace.range().start};
     live.workspace.setRange(panned);
