@@ -14,9 +14,12 @@
 #include "views/frame/view_tabs.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QDropEvent>
+#include <QKeyEvent>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QScreen>
 #include <QStackedWidget>
 #include <QToolBar>
 
@@ -68,13 +71,18 @@ MainWindow::MainWindow(Theme& theme, QSettings& settings, std::shared_ptr<const 
     connect(&workspace_.commands(), &Commands::added, this, &MainWindow::place);
     connect(&workspace_, &Workspace::changed, this, &MainWindow::onCaseChanged);
     connect(&workspace_, &Workspace::viewChanged, this, &MainWindow::onViewChanged);
+    connect(&workspace_, &Workspace::revealed, this, [this] {
+        if (View* view = workspace_.currentView(); view && filterBar_->isAncestorOf(focusWidget()))
+            view->takeFocus();
+    });
     addGoCommands();
     addFileCommands();
     addViewCommands();
     addHelpCommands();
     qApp->installEventFilter(this);
 
-    resize(1366, 768);
+    const QSize titleBar(0, 32);
+    resize(QSize(1366, 768).boundedTo(screen()->availableSize() - titleBar));
     restoreGeometry(settings.value("window/geometry").toByteArray());
     pages_->currentWidget()->setFocus();
 }
@@ -169,6 +177,11 @@ void MainWindow::onCaseChanged(Changes changes) {
     if (changes & Change::NewCase) {
         banners_->clear();
         goJob_.cancel();
+        // Later, because hiding the old case's widgets passes the focus on.
+        workspace_.jobs().postpone(this, [this] {
+            if (View* view = workspace_.currentView())
+                view->takeFocus();
+        });
     }
     if (!(changes & Change::Rows))
         return;
@@ -195,6 +208,15 @@ void MainWindow::onViewChanged() {
 }
 
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    // Several lines are a log, not a filter.
+    if (event->type() == QEvent::KeyPress && watched->parent() == filterBar_ &&
+        static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste)) {
+        const QMimeData* pasted = QApplication::clipboard()->mimeData();
+        if (pasted && pasted->text().trimmed().contains('\n')) {
+            openData(*pasted, false);
+            return true;
+        }
+    }
     const bool pressed = event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick;
     if (!pressed || !watched->isWidgetType() || static_cast<QWidget*>(watched)->window() != this)
         return false;
