@@ -2,6 +2,8 @@
 
 #include "model/findings/checks.h"
 #include "model/findings/phrases.h"
+#include "model/hfi1/rows.h"
+#include "model/logs/rows.h"
 
 #include <algorithm>
 
@@ -17,11 +19,22 @@ std::optional<int> precedenceOf(const Case& trace, const Finding& finding) {
     return trace.text(finding.rule) == "trace-incomplete" ? 1 : 0;
 }
 
+bool hasAnythingToCheck(const Case& trace) {
+    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+        return trace.count<EventRow>() > 0;
+    const std::int64_t rows = trace.count<Cq>() + trace.count<WorkRequest>() + trace.count<Rpc>() +
+                              trace.count<MrUse>() + trace.count<Connection>() + trace.count<StatusRow>() +
+                              trace.count<TidRequest>();
+    return rows > 0;
+}
+
 std::string nothingFound(const Case& trace) {
     if (trace.count<EventRow>() == 0)
         return "There is nothing to check: no events were recorded.";
     if (std::ranges::all_of(trace.sources(), &Source::isLog))
         return "No problems found. No line of the log reports an RDMA failure.";
+    if (!hasAnythingToCheck(trace))
+        return "Nothing could be checked: the trace has no RDMA events about requests, CQs, MRs or connections.";
     return "No problems found.";
 }
 
@@ -50,7 +63,8 @@ std::vector<std::string> uncheckedIn(const Case& trace) {
 } // namespace
 
 Verdict verdictOf(const Case& trace) {
-    Verdict verdict{.text = nothingFound(trace), .unchecked = uncheckedIn(trace)};
+    Verdict verdict{
+        .text = nothingFound(trace), .isChecked = hasAnythingToCheck(trace), .unchecked = uncheckedIn(trace)};
     std::optional<int> best;
     const auto visit = [&](Key<Finding> key, const Finding& finding) {
         verdict.errors += finding.severity == Severity::Error;

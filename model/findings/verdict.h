@@ -10,6 +10,7 @@ struct Verdict {
     std::string text;
     Severity severity = Severity::Info; ///< The worst finding's.
     Key<Finding> finding;               ///< The one that the text tells of, if any.
+    bool isChecked = true;              ///< False if the inputs hold nothing that a check could pass or fail.
     std::int64_t errors = 0;
     std::int64_t warnings = 0;
     /// What the inputs give no means to check, a sentence each.

@@ -84,7 +84,9 @@ void tellFinding(ReportDraft& draft, Key<Finding> key) {
 void addVerdictSection(ReportDraft& draft) {
     const Verdict verdict = verdictOf(draft.trace);
     draft.parts.emplace_back(ReportParagraph{verdict.text, ReportParagraph::Style::Verdict,
-                                             !verdict.finding ? Tone::Good : toneOf(verdict.severity)});
+                                             verdict.finding     ? toneOf(verdict.severity)
+                                             : verdict.isChecked ? Tone::Good
+                                                                 : Tone::Plain});
     for (const std::string& sentence : verdict.unchecked)
         draft.remark(sentence);
 }

@@ -154,7 +154,9 @@ void OverviewView::showVerdict() {
     const Case& trace = *workspace().trace();
     const Verdict verdict = verdictOf(trace);
     const Markup markup(theme());
-    const Tone tone = verdict.severity == Severity::Info ? Tone::Good : toneOf(verdict.severity);
+    const Tone tone = verdict.severity != Severity::Info ? toneOf(verdict.severity)
+                      : verdict.isChecked                ? Tone::Good
+                                                         : Tone::Muted;
     QString html = QString("<table width='100%' cellspacing='0' style='font-size:%1pt'><tr><td "
                            "style='white-space:nowrap; padding-right:4px'>")
                        .arg(font().pointSizeF() * 1.25) +
