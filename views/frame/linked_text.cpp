@@ -39,6 +39,8 @@ LinkedText::LinkedText(Workspace& workspace, const QString& accessibleName) : Ri
 
 void LinkedText::setContent(const QString& html, const Markup& markup) {
     links_ = markup.links();
+    // Without a link, Tab would stop here and show nothing.
+    setFocusPolicy(links_.empty() ? Qt::ClickFocus : Qt::StrongFocus);
     if (std::exchange(html_, html) != html)
         setHtml(html);
 }

@@ -112,6 +112,16 @@ void FindingCard::setMarked(bool marked) {
         update();
 }
 
+QWidget* FindingCard::chainTabsAfter(QWidget* previous) {
+    std::vector<QWidget*> stops{previous, toggle_, title_};
+    for (int index = 0; index < buttons_->count(); ++index)
+        stops.push_back(buttons_->itemAt(index)->widget());
+    stops.push_back(story_);
+    for (std::size_t index = 1; index < stops.size(); ++index)
+        setTabOrder(stops[index - 1], stops[index]);
+    return story_;
+}
+
 void FindingCard::paintEvent(QPaintEvent* event) {
     QFrame::paintEvent(event);
     if (!marked_)

@@ -22,6 +22,8 @@ public:
     void setExpanded(bool expanded);
     /// Outlines it, as the selected finding or one that points to the selection.
     void setMarked(bool marked);
+    /// Makes Tab go from that widget through this card. Returns the card's last stop.
+    QWidget* chainTabsAfter(QWidget* previous);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

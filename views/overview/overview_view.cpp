@@ -14,7 +14,9 @@
 #include "views/overview/overview_tables.h"
 #include "views/rpcs/procedure_table.h"
 
+#include <QAbstractButton>
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QScrollArea>
 
 namespace rdmascope {
@@ -39,6 +41,7 @@ OverviewView::OverviewView(Workspace& workspace)
     column_->addWidget(verdict_);
     auto* findings = new FindingList(workspace);
     findings->onRevealed = [this](QWidget* card) { scroller_->ensureWidgetVisible(card); };
+    findings->tabsAfter = verdict_;
     column_->addWidget(findings);
     addSection("Checks", checks_);
     addSection("Completion queues", cqs_);
@@ -74,6 +77,19 @@ bool OverviewView::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::LayoutRequest)
         scroller_->setMaximumHeight(log_->isHidden() ? QWIDGETSIZE_MAX : column_->minimumSize().height() + 2);
     return View::eventFilter(watched, event);
+}
+
+void OverviewView::keyPressEvent(QKeyEvent* event) {
+    QWidget* focused = focusWidget();
+    const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    const bool isOnPage = focused == scroller_ || qobject_cast<QTextBrowser*>(focused) != nullptr;
+    const ObjectRef selected = workspace().selection();
+    if (auto* button = qobject_cast<QAbstractButton*>(focused); isEnter && button)
+        button->click();
+    else if (isEnter && isOnPage && selected)
+        workspace().follow({selected, isOnlyLogs(*workspace().trace()) ? "events" : "timeline"});
+    else
+        View::keyPressEvent(event);
 }
 
 void OverviewView::addSection(const QString& heading, QWidget* content) {

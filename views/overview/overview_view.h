@@ -26,6 +26,7 @@ protected:
     void refresh(Changes changes) override;
     void reveal(ObjectRef object) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     struct LinkedCheck {
