@@ -221,6 +221,7 @@ const std::vector<TermRule>& termRules() {
 
         linkedFromFinding<Connection>(),
         linkedFromFinding<Cq>(),
+        through(Term::Finding, &Cq::connection),
         linkedFromFinding<Rpc>(),
         linkedFromFinding<Wr>(),
         through(Term::Finding, &Wr::rpc),
