@@ -3,6 +3,7 @@
 #include "model/events/format.h"
 #include "model/figures/figures.h"
 #include "model/findings/event_loss.h"
+#include "model/findings/phrases.h"
 #include "model/findings/repeated_forms.h"
 
 #include <fmt/format.h>
@@ -96,6 +97,27 @@ Check checkMrs(const Figures& figures) {
     return check;
 }
 
+/// Where the traffic is not NFS, enabling rpcrdma's events would not help. Empty if it may be NFS.
+std::string whyNotTraced(const Case& trace, const Figures& figures, const Check& check) {
+    const auto isVerbs = [](const WrCount& row) { return row.side == Side::Verbs; };
+    if (trace.count<Rpc>() > 0 || !std::ranges::all_of(figures.workRequests, isVerbs))
+        return {};
+    std::string_view protocol;
+    for (const Connection& connection : trace.all<Connection>()) {
+        if (isNfs(trace, connection))
+            return {};
+        if (connection.protocol)
+            protocol = trace.text(connection.protocol);
+    }
+    if (figures.workRequests.empty() && protocol.empty())
+        return {};
+    if (!check.kind)
+        return "Only an NFS client traces its MRs.";
+    if (!figures.workRequests.empty())
+        return "The verbs requests in this trace are of other kinds, such as RDMA Reads and Writes.";
+    return fmt::format("The {} driver traces no posts.", protocol);
+}
+
 Check checkCompleteness(const Case& trace) {
     std::int64_t events = 0;
     std::int64_t skipped = 0;
@@ -155,6 +177,9 @@ std::vector<Check> checksOf(const Case& trace) {
         checks.push_back(checkRequests(figures, {.id = "sends", .name = "Sends", .kind = WrKind::Send}));
     checks.push_back(checkRequests(figures, {.id = "receives", .name = "Receives", .kind = WrKind::Receive}));
     checks.push_back(checkMrs(figures));
+    for (Check& check : checks)
+        if (const std::string why = check.total ? std::string() : whyNotTraced(trace, figures, check); !why.empty())
+            check.note = why;
     checks.push_back(checkCompleteness(trace));
     return checks;
 }
