@@ -61,9 +61,13 @@ void findReconnectStorms(Diagnosis& diagnosis, Episodes& episodes) {
             cause.kind == SymptomKind::ConnectFailed || cause.kind == SymptomKind::NotResponding ||
             (cause.isLogged ? !episode.recovery && !cause.subject : episode.connections.empty()))
             continue;
+        // Connections to unknown peers may have nothing to do with each other.
+        if (!cause.isLogged && !lost.peerAddress)
+            continue;
         auto& breaks = byPeer[{cause.at.source, cause.isLogged ? trace.text(cause.subject) : peerHostOf(trace, lost)}];
         const bool followsRecovery = !breaks.empty() && breaks.back().episode->isRecovered;
-        const Time firstSeen = lost.start.valueOr(trace.get(lost.sendCq, &Cq::from));
+        // A CQ's first event dates only a connection that is known to replace another.
+        const Time firstSeen = lost.start.valueOr(trace.get(lost.sendCq, lost.previous ? &Cq::from : &Cq::alloc));
         breaks.push_back({cause.at, !cause.isLogged ? firstSeen : followsRecovery ? cause.at.time : Time(), &episode});
         for (const Moment relapse : episode.relapses)
             if (relapse.time)
