@@ -204,7 +204,7 @@ void MainWindow::goToTrouble(bool forwards) {
         if (all.empty())
             return workspace_.notify("This case has no findings and no failures.");
         const std::size_t next = nextTrouble(*workspace_.trace(), all, workspace_.selection(), forwards);
-        workspace_.notify(QString("%1 of %2 findings and failures").arg(next + 1).arg(all.size()));
+        workspace_.notify(QString("Finding or failed request %1 of %2").arg(next + 1).arg(all.size()));
         workspace_.follow({all[next].object});
     });
 }

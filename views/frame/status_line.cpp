@@ -18,6 +18,14 @@ std::string clockText(const Case& trace, Key<Source> key) {
     const Duration ahead(-source.offset.valueOr(0));
     if (ahead == 0ns)
         return {};
+    if (std::chrono::abs(ahead) >= 1ms && std::chrono::abs(ahead) < 10s) {
+        const auto inMilliseconds = [](std::int64_t nanoseconds) {
+            return QString::number(static_cast<double>(nanoseconds) / 1e6, 'f', 1).toStdString();
+        };
+        const std::string margin = source.offsetError > 0 ? " (±" + inMilliseconds(*source.offsetError) + ')' : "";
+        return ", " + name + " clock " + (ahead > 0ns ? "+" : "−") + inMilliseconds(std::chrono::abs(ahead).count()) +
+               " ms" + margin;
+    }
     const std::string error = source.offsetError ? " (±" + formatDuration(source.offsetError) + ')' : "";
     return ", " + name + " clock " + (ahead > 0ns ? "+" : "−") + formatDuration(std::chrono::abs(ahead)) + error;
 }

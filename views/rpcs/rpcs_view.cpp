@@ -50,7 +50,7 @@ RpcsView::RpcsView(Workspace& workspace)
     column->addWidget(switches_ = makeSwitches());
     column->addWidget(table_, 1);
     charts_ = rememberedSplitter(workspace.settings(), "rpcs/chartSplit", Qt::Horizontal,
-                                 {{scatter_, 0}, {procedures_, 556}});
+                                 {{scatter_, 0}, {procedures_, 600}});
     auto* whole = new QVBoxLayout(this);
     whole->setContentsMargins({});
     whole->addWidget(

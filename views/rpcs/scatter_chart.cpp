@@ -129,6 +129,8 @@ public:
     void setScatter(RpcScatter scatter) {
         time_.setRange(scatter.range.start ? scatter.range : TimeRange{Time(0), Time(0) + 1s});
         yAxis->setRange(scatter.shortest, scatter.longest);
+        // A narrow range gets evenly stepped ticks, which crowd at the top of a log scale.
+        yAxis->ticker()->setTickCount(scatter.longest / 100 < scatter.shortest ? 3 : 5);
         xAxis->setLabel(scatter.unplaced == 0
                             ? "start"
                             : qtText("start; " + formatCount(scatter.unplaced) + " with no duration not drawn"));

@@ -108,7 +108,7 @@ void raiseSlow(Diagnosis& diagnosis, Episodes& episodes, RpcGroup& group, const 
                                                exactTime(trace, rpc.source, rpc.start), took, share),
                                    draft.aftermath});
     draft.advice = culprit.advice;
-    draft.tell(StoryPart::Cause, draft.at, fmt::format("{}, began.", rpcInWords(trace, rpc)), key);
+    draft.tell(StoryPart::Cause, draft.at, fmt::format("{}, took {}{}.", rpcInWords(trace, rpc), took, share), key);
     if (longest)
         draft.tell(StoryPart::Cause, {rpc.source, trace.own(rpc.source, longest->start)},
                    fmt::format("Its longest phase, {}, began: {}.", phaseInWords(longest->kind), spent),
