@@ -110,6 +110,15 @@ template <class Row> TermRule linkedFromFinding() {
             }};
 }
 
+/// The connection that the finding is about, which need not be among its links.
+BlockTest findingConnectionTest(const Case& trace, const FilterTerm& term) {
+    const Key<Connection> connection = trace.row(Key<Finding>(*term.number)).connection;
+    std::vector<Cell> keys;
+    if (connection)
+        keys.push_back(*connection);
+    return keysTest(std::move(keys));
+}
+
 template <class Row> TermRule lasting(Term kind, Time Row::*from, Time Row::*to) {
     return {kind, &Row::schema(), [from = cellOf(from), to = cellOf(to)](const Case& trace, const FilterTerm& term) {
                 return durationTest(trace, Row::schema(), from, to, term);
@@ -220,6 +229,7 @@ const std::vector<TermRule>& termRules() {
         referredBy(Term::Status, &StatusRow::event),
 
         linkedFromFinding<Connection>(),
+        {Term::Finding, &Connection::schema(), findingConnectionTest},
         linkedFromFinding<Cq>(),
         through(Term::Finding, &Cq::connection),
         linkedFromFinding<Rpc>(),

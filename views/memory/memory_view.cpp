@@ -109,11 +109,12 @@ void MemoryView::showCounts(const Counts& counts) {
         if (invalidation == Invalidation::Local || invalidation == Invalidation::Remote)
             invalidations << term(count, invalidation == Invalidation::Local ? "locally" : "remotely",
                                   "kind:" + std::string(label(invalidation)), Tone::Plain);
-    counts_->setContent(Markup::bold(Markup::plain(formatCount(counts.total, "use") +
-                                                   (workspace().range().bounded() ? " in this range: " : ": "))) +
-                            outcomes.join(", ") + '.' +
-                            (invalidations.empty() ? "" : " &nbsp;Invalidated: " + invalidations.join(", ") + '.'),
-                        markup);
+    counts_->setContent(
+        Markup::bold(Markup::plain(formatCount(counts.total, "use") +
+                                   (workspace().range().bounded() ? " in this range: " : " in all: "))) +
+            outcomes.join(", ") + '.' +
+            (invalidations.empty() ? "" : " &nbsp;Invalidated: " + invalidations.join(", ") + '.'),
+        markup);
 }
 
 } // namespace rdmascope
