@@ -41,8 +41,9 @@ void EventCatalog::addFormat(EventFormat format) {
     const std::size_t at = text.find(label);
     std::uint16_t id = 0;
     if (at != std::string_view::npos &&
-        std::from_chars(text.data() + at + label.size(), text.data() + text.size(), id).ec == std::errc())
-        formats_.try_emplace(id, std::move(format));
+        std::from_chars(text.data() + at + label.size(), text.data() + text.size(), id).ec == std::errc() &&
+        !formats_.contains(id))
+        formats_[id] = std::move(format);
 }
 
 void EventCatalog::addTaskNames(std::string_view savedCmdlines) {

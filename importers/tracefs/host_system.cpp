@@ -56,7 +56,7 @@ std::string HostSystem::tracefs() const {
     const std::string mounts = fileText(path("/proc/mounts"));
     std::string underDebugfs;
     for (const std::string_view mount : linesOf(mounts)) {
-        const std::string folder = path(std::string(wordAt(mount, 1)));
+        std::string folder = path(std::string(wordAt(mount, 1)));
         if (wordAt(mount, 2) == "tracefs")
             return folder;
         if (wordAt(mount, 2) == "debugfs" && (access((folder + "/tracing").c_str(), F_OK) == 0 || errno == EACCES))

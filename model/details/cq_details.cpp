@@ -61,7 +61,8 @@ void addHistograms(Sheet& sheet, Key<Cq> key, const Cq& cq, const Figures& figur
         tally.histogram.leftOut = leftOutInWords(tally.leftOut);
         sheet.details().histograms.push_back(std::move(tally.histogram));
     }
-    std::ranges::stable_partition(sheet.details().histograms, [](const auto& each) { return each.count > 0; });
+    auto& histograms = sheet.details().histograms;
+    std::stable_partition(histograms.begin(), histograms.end(), [](const auto& each) { return each.count > 0; });
 }
 
 std::string completionsByKind(Key<Cq> key, const Figures& figures) {

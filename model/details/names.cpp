@@ -127,7 +127,7 @@ std::string nameOf(const Case& trace, ObjectRef object) {
 }
 
 std::string procedureName(const Case& trace, Text program, Number version, Text procedure) {
-    const std::string name = procedure ? printable(trace.text(procedure)) : "Unnamed";
+    std::string name = procedure ? printable(trace.text(procedure)) : "Unnamed";
     if (!program)
         return name;
     const std::string_view service = trace.text(program);

@@ -15,7 +15,8 @@ std::vector<std::vector<FilterTerm>> alternativeGroups(const TableSchema& table,
             std::ranges::find_if(groups, [&](const auto& terms) { return terms[0].isAlternativeTo(term); });
         (group == groups.end() ? groups.emplace_back() : *group).push_back(term);
     }
-    std::ranges::stable_partition(groups, [](const auto& terms) { return terms[0].kind != FilterTerm::Kind::Word; });
+    std::stable_partition(groups.begin(), groups.end(),
+                          [](const auto& terms) { return terms[0].kind != FilterTerm::Kind::Word; });
     return groups;
 }
 
@@ -38,7 +39,7 @@ void RowFilter::require(BlockTest test) {
 
 void RowFilter::requireFirst(BlockTest test) {
     require(std::move(test));
-    std::ranges::rotate(conditions_, conditions_.end() - 1);
+    std::rotate(conditions_.begin(), conditions_.end() - 1, conditions_.end());
 }
 
 void RowFilter::keep(const AnyBlock& block, Places& places) const {

@@ -14,7 +14,7 @@ constexpr std::size_t longestLabel = 400;
 
 /// Whatever is there at all gets two pixels.
 int columnHeight(double value, double full, int room) {
-    return value <= 0 ? 0 : std::max(2, static_cast<int>(std::min(value / full, 1.0) * room + 0.5));
+    return value <= 0 ? 0 : std::max(2, qRound(std::min(value / full, 1.0) * room));
 }
 
 } // namespace
