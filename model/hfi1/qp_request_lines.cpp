@@ -192,9 +192,10 @@ void QpTracker::onFlowLine(Line& line) {
         line.request = likelyOwner(line.type);
         line.report(action, seen.slot);
         faults_.onResourcesGranted(line, false);
-        if (receiver_.hardwareFlow == noHardwareFlow)
+        if (receiver_.hardwareFlow == noHardwareFlow) {
             receiver_.generation = -1;
-        receiver_.hardwareFlow = -1;
+            receiver_.hardwareFlow = -1;
+        }
         return;
     }
     const bool isUsable = line.type.end != TidEnd::Any && seen.slot >= 0 && seen.slot < std::int64_t{flowSlots} &&
