@@ -42,7 +42,7 @@ private:
     int rowCount_ = 0;
     int sortColumn_ = -1;
     bool descending_ = false;
-    const TableCell blank_;
+    const TableCell blank_{};
     mutable std::unordered_map<int, TableLine> cache_;
 };
 
