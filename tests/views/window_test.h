@@ -2,7 +2,10 @@
 
 #include "views/frame/main_window.h"
 
+#include <QApplication>
+#include <QLineEdit>
 #include <QTemporaryDir>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 // Drives the real window off screen, as a user would. Every step waits until the window is idle again.
