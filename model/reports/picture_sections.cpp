@@ -14,6 +14,8 @@ namespace rdmascope {
 namespace {
 
 constexpr std::size_t mostHistograms = 4;
+/// Fewer make no shape, and the tables have their figures.
+constexpr std::int64_t leastPlotted = 5;
 
 template <class Row, class Weight> std::vector<Row> heaviest(std::vector<Row> rows, Weight weight) {
     std::erase_if(rows, [&](const Row& row) { return weight(row) <= 0; });
@@ -24,7 +26,7 @@ template <class Row, class Weight> std::vector<Row> heaviest(std::vector<Row> ro
 
 std::vector<LatencyHistogram> procedureHistograms(const ReportDraft& draft) {
     const auto rows = heaviest(draft.figures.procedures, [](const ProcedureFigures& row) {
-        return row.duration.measured > 0 ? row.totalTime : 0;
+        return row.duration.measured >= leastPlotted ? row.totalTime : 0;
     });
     std::vector<LatencyHistogram> histograms;
     for (const ProcedureFigures& row : rows)
@@ -46,7 +48,7 @@ std::vector<LatencyHistogram> procedureHistograms(const ReportDraft& draft) {
 
 std::vector<LatencyHistogram> requestHistograms(const ReportDraft& draft) {
     const auto rows = heaviest(draft.figures.kinds, [](const KindFigures& row) {
-        return row.kind == WrKind::Receive ? 0 : row.latency.measured;
+        return row.kind == WrKind::Receive || row.latency.measured < leastPlotted ? 0 : row.latency.measured;
     });
     std::vector<LatencyHistogram> histograms;
     for (const KindFigures& row : rows)

@@ -78,8 +78,8 @@ void addRecordingSection(ReportDraft& draft) {
             table.rows.push_back({{draft.host(gap.source), draft.count(gap.cpu), draft.time(gap.source, gap.start),
                                    draft.time(gap.source, gap.end), draft.count(gap.lost)}});
     draft.add(std::move(table));
-    draft.remark("Times are seconds on the first file's clock, and percentiles are by nearest rank. A dash, or a "
-                 "column that is left out, means that the trace does not tell.");
+    draft.remark("Times are seconds on the first file's clock, and percentiles are by nearest rank. A dash in a table "
+                 "means that the trace does not tell.");
 }
 
 } // namespace rdmascope
