@@ -2,6 +2,7 @@
 #include "model/hfi1/psn.h"
 #include "model/hfi1/step_words.h"
 #include "model/hfi1/words.h"
+#include "model/query/progress.h"
 #include "views/frame/labels.h"
 #include "views/frame/theme.h"
 #include "views/hfi1/tid_tables.h"
