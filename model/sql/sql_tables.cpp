@@ -130,7 +130,7 @@ RowCursor::Plan planFor(const VirtualTable& table, std::string_view constraints,
     RowCursor::Plan plan{.overlapped = table.tables.range};
     for (; !constraints.empty(); constraints.remove_prefix(2)) {
         const Column* column = constraints[0] > 1 ? &table.schema.columns[constraints[0] - 2] : nullptr;
-        const int operation = constraints[1];
+        const int operation = static_cast<unsigned char>(constraints[1]);
         const std::optional<Cell> cell = cellFor(table.tables.trace(), column ? column->type : ColumnType(), *values++);
         if (!cell)
             continue;

@@ -81,7 +81,7 @@ SqlResult SqlResult::run(const Case& trace, const std::string& sql, const Progre
         for (const SqlValue& value : result.rows.emplace_back(row))
             bytes +=
                 sizeof value + (std::holds_alternative<std::string>(value) ? std::get<std::string>(value).size() : 0);
-        bytes += 2 * sizeof row;
+        bytes += 2 * sizeof(std::vector<SqlValue>);
         return true;
     };
     SqlSession(trace).run(sql, {[&](const std::vector<SqlColumn>& columns) { result.columns = columns; }, keep},
