@@ -56,7 +56,7 @@ void addExportCommand(CommandLine& commandLine) {
     command.run([options] {
         checkTableChoice(*options);
         OutputFile out(options->output, options->inputs.paths);
-        const Case trace = options->inputs.load();
+        const Case trace = options->inputs.loadFor(options->range);
         if (options->format == "perfetto")
             exportPerfetto(trace, {options->range}, out);
         else if (options->format == "sqlite")

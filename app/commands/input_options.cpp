@@ -78,4 +78,12 @@ Case InputOptions::load(bool useCache) const {
     return trace;
 }
 
+Case InputOptions::loadFor(TimeRange range) const {
+    Case trace = load();
+    if (const TimeRange extent = trace.extent(); extent.start && !range.overlaps(extent.start, extent.end))
+        printMessage(fmt::format("warning: the range lies outside the trace, which runs from {} to {}.",
+                                 formatTime(extent.start), formatTime(extent.end)));
+    return trace;
+}
+
 } // namespace rdmascope

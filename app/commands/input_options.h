@@ -15,6 +15,8 @@ struct InputOptions {
     std::vector<Input> inputs() const;
     /// Imports them, with progress on a terminal and the inputs' warnings on standard error.
     Case load(bool useCache = true) const;
+    /// The same, with a warning if the range misses the trace.
+    Case loadFor(TimeRange range) const;
 };
 
 } // namespace rdmascope

@@ -18,7 +18,7 @@ ExitCode writeReportWithoutQt(const ReportRequest& request) {
     if (request.format == ReportFormat::Pdf)
         throw FileError("This rdmascope was built without its window, and so cannot write PDF.");
     OutputFile out(request.output, request.inputs.paths);
-    const Report report = composeReport(request.inputs.load(), request.options);
+    const Report report = composeReport(request.inputs.loadFor(request.options.range), request.options);
     out.write(request.format == ReportFormat::Html       ? reportAsHtml(report)
               : request.format == ReportFormat::Markdown ? reportAsMarkdown(report)
                                                          : reportAsText(report));

@@ -54,7 +54,7 @@ double weightOf(const Case& trace) {
     return 4.0 * static_cast<double>(trace.count<EventRow>()) + 1;
 }
 
-/// Three threads share the work: the caller reads, a second runs the trackers, and a third packs the events.
+/// The caller's thread reads, while a second runs the trackers.
 class Importer {
 public:
     Importer(const ImportWatcher& watcher, double totalWeight) : watcher_(watcher), totalWeight_(totalWeight) {}

@@ -10,7 +10,7 @@ namespace rdmascope {
 
 ExitCode writeIllustratedReport(const ReportRequest& request) {
     OutputFile out(request.output, request.inputs.paths);
-    const auto trace = std::make_shared<const Case>(request.inputs.load());
+    const auto trace = std::make_shared<const Case>(request.inputs.loadFor(request.options.range));
     const auto application = makeApplication(Screen::Offscreen);
     out.write(renderReport(composeIllustratedReport(trace, request.format, request.options), request.format));
     out.commit();

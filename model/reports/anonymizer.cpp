@@ -67,14 +67,26 @@ Anonymizer::Anonymizer(const Case& trace, const std::stop_token& stop) {
         const std::string_view file = fileName(trace, Key<Source>(key));
         for (const std::string_view spelling : {std::string_view(path), file})
             know(spelling, {Kind::Path, path});
-        if (const std::string name = sourceName(trace, Key<Source>(key)); file.starts_with(name))
+        const std::string name = sourceName(trace, Key<Source>(key));
+        // A file called hfi1.dat does not make a secret of the kernel's own word.
+        const auto usesName = [&](const EventTypeRow& type) {
+            return trace.text(type.name).find(name) != std::string_view::npos;
+        };
+        if (file.starts_with(name) && std::ranges::none_of(trace.eventTypes(), usesName))
             know(name, {Kind::Path, path});
     }
     const auto knowHost = [&](Text name) {
         const std::string_view host = trace.text(name);
         const bool isDomain = !host.empty() && std::isalpha(static_cast<unsigned char>(host[0])) != 0;
-        for (const std::string_view spelling : {host, isDomain ? host.substr(0, host.find('.')) : host})
+        for (const std::string_view spelling : {host, isDomain ? host.substr(0, host.find('.')) : host}) {
             know(spelling, {Kind::Host, std::string(host)});
+            for (const auto convert : {::toupper, ::tolower}) {
+                std::string recased(spelling);
+                for (char& letter : recased)
+                    letter = static_cast<char>(convert(static_cast<unsigned char>(letter)));
+                know(recased, {Kind::Host, std::string(host)});
+            }
+        }
     };
     for (const Source& source : trace.sources())
         knowHost(source.hostname);

@@ -1,6 +1,7 @@
 #include "model/store/table_writer.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace rdmascope {
 namespace {
@@ -34,6 +35,7 @@ void* TableStorage::lateRow(std::size_t index) {
         return known->second.row.get();
     const std::size_t block = index / blockRows;
     if (!unpacked_.contains(block)) {
+        awaitPacking();
         if (unpacked_.size() >= mostUnpackedBlocks)
             unpacked_.erase(unpacked_.begin());
         auto rows = std::make_unique_for_overwrite<std::byte[]>(blockRows * rowBytes_);
@@ -60,18 +62,32 @@ void TableStorage::padTo(std::int64_t rows) {
     }
 }
 
+void TableStorage::awaitPacking() const {
+    if (packer_)
+        packer_->drain();
+}
+
+void TableStorage::packOldest() {
+    awaitPacking();
+    if (!packer_)
+        packer_ = std::make_unique<WorkQueue>();
+    spare_ = std::exchange(packing_, std::move(recent_.front()));
+    recent_.erase(recent_.begin());
+    const std::byte* rows = packing_.rows.get();
+    const auto block = std::make_shared<StoredBlock>();
+    table_.blocks.push_back(block);
+    packer_->push([block, rows, width = rowBytes_ / sizeof(Cell), spool = spool_] {
+        *block = packBlock(rows, blockRows, width, spool);
+    });
+    for (std::size_t place = 0; place < blockRows; ++place)
+        if (packing_.isOpen[place])
+            keepLateRow(packedRows_ + place, rows, true);
+    packedRows_ += blockRows;
+}
+
 void TableStorage::settle() {
-    while (recent_.size() > recentBlocks) {
-        spare_ = std::move(recent_.front());
-        recent_.erase(recent_.begin());
-        const std::byte* rows = spare_.rows.get();
-        table_.blocks.push_back(
-            std::make_shared<StoredBlock>(packBlock(rows, blockRows, rowBytes_ / sizeof(Cell), spool_)));
-        for (std::size_t place = 0; place < blockRows; ++place)
-            if (spare_.isOpen[place])
-                keepLateRow(packedRows_ + place, rows, true);
-        packedRows_ += blockRows;
-    }
+    while (recent_.size() > recentBlocks)
+        packOldest();
     // Waiting for more closed rows than open ones bounds how often a block is packed again.
     if (closedLateRows_ > std::max(mostClosedLateRows, lateRows_.size() / 2)) {
         applyLateRows(table_, spool_);
@@ -82,6 +98,7 @@ void TableStorage::settle() {
 }
 
 void TableStorage::applyLateRows(StoredTable& table, const std::shared_ptr<BlobSpool>& spool) const {
+    awaitPacking();
     std::map<std::size_t, std::vector<std::pair<std::size_t, const std::byte*>>> byBlock;
     for (const auto& [index, late] : lateRows_)
         byBlock[index / blockRows].emplace_back(index % blockRows, late.row.get());

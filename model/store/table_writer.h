@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/store/stored_block.h"
+#include "model/store/work_queue.h"
 
 #include <cstring>
 #include <map>
@@ -50,6 +51,8 @@ private:
     };
 
     void addBlock();
+    void packOldest();
+    void awaitPacking() const;
     void* lateRow(std::size_t index);
     LateRow& keepLateRow(std::size_t index, const std::byte* block, bool isOpen);
     void applyLateRows(StoredTable& table, const std::shared_ptr<BlobSpool>& spool) const;
@@ -67,6 +70,9 @@ private:
     std::unordered_map<std::size_t, LateRow> lateRows_;
     std::size_t closedLateRows_ = 0;
     std::map<std::size_t, Bytes> unpacked_;
+    RecentBlock packing_;
+    /// Only a table that outgrows its recent blocks gets a thread. It is the last member, so that it ends first.
+    std::unique_ptr<WorkQueue> packer_;
 };
 
 /// Writes rows of one type. Any row can be changed at any time, but an old one is cheap to reach only while it is open.

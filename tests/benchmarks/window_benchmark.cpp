@@ -23,7 +23,7 @@ namespace {
 constexpr int framesPerZoom = 40;
 
 double milliseconds(const QElapsedTimer& timer) {
-    return static_cast<double>(timer.nsecsElapsed() / 10'000) / 100;
+    return std::round(static_cast<double>(timer.nsecsElapsed()) / 10'000) / 100;
 }
 
 double timed(const std::function<void()>& work) {

@@ -32,7 +32,7 @@ public:
                 QTextTableFormat format = table->format();
                 format.setCellPadding(5);
                 format.setCellSpacing(0);
-                format.setBorderCollapse(true);
+                format.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
                 format.setBorder(1);
                 format.setBorderBrush(palette().mid());
                 table->setFormat(format);
@@ -76,6 +76,7 @@ Manual::Manual(QWidget* parent) : QDialog(parent), contents_(new QListWidget), p
     });
     connect(page_, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) { turnTo(link.path()); });
     contents_->setCurrentRow(0);
+    page_->setFocus();
 }
 
 void Manual::turnTo(const QString& page) {

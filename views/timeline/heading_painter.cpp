@@ -60,7 +60,8 @@ void paintState(Canvas& canvas, const Scene& scene, const Band& band, const Conn
             labelLine(canvas, scene, line, box, {"connected: " + band.group->description, "connected"});
         else if (!band.isFolded)
             labelLine(canvas, scene, line, box, {"connected"});
-        if (state.end && !state.endedBadly && line.right() + canvas.widthOf(state.ending) + 8 < box.right())
+        if (state.end && !state.endedBadly && !band.isFolded &&
+            line.right() + canvas.widthOf(state.ending) + 8 < box.right())
             canvas.text(box.adjusted(line.right() + 8 - box.left(), 0, 0, 0), state.ending, colors.mutedText());
     }
     if (const QRect bar = boxOf(state.connecting, 14); !bar.isNull()) {
