@@ -5,7 +5,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <thread>
 #include <unistd.h>
 
 namespace rdmascope {
@@ -25,16 +24,6 @@ ScratchFile::ScratchFile() {
 
 ScratchFile::~ScratchFile() {
     dropName();
-    // Freeing a large file takes the kernel up to a second, and the last to hold a case is often the window's thread.
-    constexpr off_t large = 8 << 20;
-    try {
-        if (lseek(descriptor_, 0, SEEK_END) > large) {
-            std::thread([descriptor = descriptor_] { close(descriptor); }).detach();
-            return;
-        }
-    } catch (const std::exception&) {
-        // With no thread to be had, it is closed here.
-    }
     close(descriptor_);
 }
 
