@@ -238,6 +238,11 @@ private:
             return "the driver gave up on the peer";
         if (episode_.cause.kind == SymptomKind::ConnectFailed)
             return {};
+        const auto hasEnded = [&](Key<Connection> attempt) {
+            return static_cast<bool>(episodes_.connection(attempt).end);
+        };
+        if (!episode_.attempts.empty() && std::ranges::none_of(episode_.attempts, hasEnded))
+            return "it was still reconnecting when the trace ended";
         if (!episode_.attempts.empty() || episode_.countOf(SymptomKind::ConnectFailed) > 0)
             return "reconnecting failed";
         if (episode_.connections.empty())

@@ -170,8 +170,8 @@ void CaptureController::conclude(const CaptureOutcome& outcome) {
         for (const std::string& error : outcome.errors)
             workspace_.showBanner({Tone::Error, qtText(printable(error))});
         if (outcome.errors.empty())
-            workspace_.notify("Stopped because " + qtText(printable(outcome.stoppedBecause)) + '.' +
-                              (unsaved_ ? "" : " Saved as " + paths.join(" and ") + '.'));
+            workspace_.showBanner({Tone::Plain, "Stopped because " + qtText(printable(outcome.stoppedBecause)) + '.' +
+                                                    (unsaved_ ? "" : " Saved as " + paths.join(" and ") + '.')});
     };
     // Now, in case the files do not open; and again once they have, since a new case clears the banners.
     report();
