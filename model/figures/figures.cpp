@@ -212,11 +212,16 @@ Figures measure(const Case& trace, const ScanOptions& options) {
 } // namespace
 
 Figures figuresOf(const Case& trace, const ScanOptions& options) {
-    const bool areStored = trace.count<CqFigures>() == trace.count<Cq>() &&
-                           (trace.count<CqFigures>() > 0 || trace.count<ProcedureFigures>() > 0);
-    if (options.range.bounded() || !areStored)
+    if (options.range.bounded() || (trace.count<CqFigures>() == 0 && trace.count<ProcedureFigures>() == 0))
         return measure(trace, options);
-    return {trace.all<CqFigures>(), trace.all<KindFigures>(), trace.all<ProcedureFigures>(), trace.all<WrCount>(),
+    // A snapshot can have CQs that are newer than its figures. Measuring them all again would stall the window.
+    std::vector<CqFigures> cqs = trace.all<CqFigures>();
+    if (std::ssize(cqs) != trace.count<Cq>()) {
+        std::vector<CqFigures> all = blankCqFigures(trace, {});
+        std::copy_n(cqs.begin(), std::min(cqs.size(), all.size()), all.begin());
+        cqs = std::move(all);
+    }
+    return {std::move(cqs), trace.all<KindFigures>(), trace.all<ProcedureFigures>(), trace.all<WrCount>(),
             trace.all<MrCount>()};
 }
 

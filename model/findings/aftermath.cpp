@@ -242,7 +242,7 @@ private:
             return static_cast<bool>(episodes_.connection(attempt).end);
         };
         if (!episode_.attempts.empty() && std::ranges::none_of(episode_.attempts, hasEnded))
-            return "it was still reconnecting when the trace ended";
+            return "reconnecting had only begun";
         if (!episode_.attempts.empty() || episode_.countOf(SymptomKind::ConnectFailed) > 0)
             return "reconnecting failed";
         if (episode_.connections.empty())
