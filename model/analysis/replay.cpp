@@ -12,13 +12,8 @@ namespace {
 SourceInfo infoOf(const Case& trace, Key<Source> key) {
     const Source& source = trace.source(key);
     const auto text = [&](Text stored) { return std::string(trace.text(stored)); };
-    SourceInfo info{text(source.format),
-                    text(source.kernel),
-                    text(source.hostname),
-                    text(source.clock),
-                    source.countsTicks != 0,
-                    {source.bigEndian != 0, source.longSize == 4 ? 4 : 8, trace.attachment(symbolsAttachment(key)),
-                     trace.attachment(printkAttachment(key))}};
+    SourceInfo info{text(source.format), text(source.kernel),     text(source.hostname),
+                    text(source.clock),  source.countsTicks != 0, printContextOf(trace, key)};
     if (source.devices)
         info.devices = {text(source.devices)};
     for (const EnabledEvent& event : trace.all<EnabledEvent>())

@@ -27,6 +27,10 @@ CmEventCode cmEventOf(const Step& step) {
     return static_cast<CmEventCode>(step.action == Action::CmEvent ? step.status.valueOr(-1) : -1);
 }
 
+bool isFromCm(const Step& step) {
+    return step.action == Action::CmAttached || step.action == Action::CmEvent || step.action == Action::CmStep;
+}
+
 bool isCmStep(const Step& step, StepKind kind) {
     return step.action == Action::CmStep && step.cmStep == kind;
 }
@@ -94,10 +98,8 @@ Side sideShownBy(const Step& step) {
     const CmEventCode event = cmEventOf(step);
     if (event == CmEventCode::ConnectRequest || isCmStep(step, StepKind::ReplySent))
         return Side::Server;
-    const bool isFromCm =
-        step.action == Action::CmAttached || step.action == Action::CmEvent || step.action == Action::CmStep;
     const bool resolves = event >= CmEventCode::AddrResolved && event <= CmEventCode::RouteError;
-    return !isFromCm || resolves || isCmStep(step, StepKind::RequestSent) ? Side::Client : step.side;
+    return !isFromCm(step) || resolves || isCmStep(step, StepKind::RequestSent) ? Side::Client : step.side;
 }
 
 bool isFatalQpEvent(Number event) {
@@ -107,12 +109,10 @@ bool isFatalQpEvent(Number event) {
 
 void applyConnectionStep(ConnectionBook& book, Key<Connection> key, const Step& step) {
     Connection& connection = book[key];
-    const bool isFromCm =
-        step.action == Action::CmAttached || step.action == Action::CmEvent || step.action == Action::CmStep;
-    if (!isFromCm || step.side != Side::Unknown)
+    if (!isFromCm(step) || step.side != Side::Unknown)
         book.markAsRpc(key);
     // An id that has no device yet prints as 0.
-    if (isFromCm && step.id && cmEventOf(step) != CmEventCode::AddrError &&
+    if (isFromCm(step) && step.id && cmEventOf(step) != CmEventCode::AddrError &&
         connection.endReason != EndReason::AddressError)
         connection.cmId = step.id;
     switch (step.action) {

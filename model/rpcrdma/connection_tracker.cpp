@@ -80,13 +80,13 @@ Key<Connection> ConnectionTracker::connectionFor(const Step& step) {
 
 void ConnectionTracker::onStep(const Step& step) {
     const std::string_view peer = host_.tables.text(step.peer);
-    const bool isFromCm = step.action == Action::CmAttached || step.action == Action::CmStep ||
-                          (step.action == Action::CmEvent && step.side == Side::Unknown);
+    const bool isFromRdmaCma = step.action == Action::CmAttached || step.action == Action::CmStep ||
+                               (step.action == Action::CmEvent && step.side == Side::Unknown);
     // A listener has no peer.
-    if (isFromCm && (peer.empty() || peer.ends_with(":0") || !step.local))
+    if (isFromRdmaCma && (peer.empty() || peer.ends_with(":0") || !step.local))
         return;
     // The transports' own CM events say again what rdma_cma's do.
-    if (step.action == Action::CmEvent && !isFromCm && !byAddresses_.empty())
+    if (step.action == Action::CmEvent && !isFromRdmaCma && !byAddresses_.empty())
         return;
     Thread& thread = host_.thread();
     if (isEnding(step)) {

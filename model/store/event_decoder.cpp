@@ -14,6 +14,12 @@ std::string printkAttachment(Key<Source> source) {
     return fmt::format("printk/{}", *source);
 }
 
+PrintContext printContextOf(const Case& trace, Key<Source> key) {
+    const Source& source = trace.source(key);
+    return {source.bigEndian != 0, source.longSize == 4 ? 4 : 8, trace.attachment(symbolsAttachment(key)),
+            trace.attachment(printkAttachment(key))};
+}
+
 const EventType& EventDecoder::type(const Case& trace, Key<EventTypeRow> key) {
     const std::lock_guard lock(typesMutex_);
     const auto [entry, isNew] = types_.try_emplace(key);
@@ -39,13 +45,8 @@ std::string EventDecoder::print(const Case& trace, Key<EventTypeRow> key, std::s
     const EventType& described = type(trace, key);
     const std::lock_guard lock(printersMutex_);
     auto printer = printers_.find(row.source);
-    if (printer == printers_.end()) {
-        const Source& source = trace.source(row.source);
-        const PrintContext context{source.bigEndian != 0, source.longSize == 4 ? 4 : 8,
-                                   trace.attachment(symbolsAttachment(row.source)),
-                                   trace.attachment(printkAttachment(row.source))};
-        printer = printers_.try_emplace(row.source, context).first;
-    }
+    if (printer == printers_.end())
+        printer = printers_.try_emplace(row.source, printContextOf(trace, row.source)).first;
     return printer->second.print(described, payload);
 }
 

@@ -10,6 +10,7 @@ namespace rdmascope {
 
 std::string symbolsAttachment(Key<Source> source);
 std::string printkAttachment(Key<Source> source);
+PrintContext printContextOf(const Case& trace, Key<Source> source);
 
 /// Parsed formats and printers, made when first needed and shared by a case's snapshots. Safe from several threads.
 class EventDecoder {
