@@ -9,5 +9,6 @@ join_folders(model_sources)
 add_library(rdmascope_model STATIC ${model_sources})
 target_link_libraries(rdmascope_model
     PUBLIC rdmascope_events Threads::Threads
-    PRIVATE SQLite::SQLite3 PkgConfig::zstd PkgConfig::re2 nlohmann_json::nlohmann_json)
+    PRIVATE SQLite::SQLite3 PkgConfig::zstd PkgConfig::lz4 PkgConfig::xxhash PkgConfig::re2 absl::flat_hash_map
+        absl::node_hash_map absl::inlined_vector nlohmann_json::nlohmann_json)
 target_precompile_headers(rdmascope_model PRIVATE ${RDMASCOPE_STANDARD_HEADERS})

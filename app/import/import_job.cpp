@@ -1,11 +1,12 @@
 #include "app/import/import_job.h"
 
-#include "app/import/case_cache.h"
+#include "app/import/cache_lookup.h"
 #include "importers/read_source.h"
 #include "model/analysis/previewer.h"
 #include "model/analysis/replay.h"
 #include "model/store/case_file.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fmt/format.h>
 
@@ -14,20 +15,22 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-struct OpenInput {
-    const Input& input;
-    InputFile file;
-    std::optional<OpenedCase> stored;
-    std::filesystem::file_time_type modified;
-};
-
 std::filesystem::file_time_type modifiedAt(const Input& input) {
     std::error_code error;
     const bool isFile = !input.bytes && std::filesystem::is_regular_file(input.path, error);
     return isFile ? std::filesystem::last_write_time(input.path, error) : std::filesystem::file_time_type();
 }
 
-/// SQLite needs a file with a name, so one that came through a pipe is copied.
+struct OpenInput {
+    const Input& input;
+    InputFile file;
+    std::optional<OpenedCase> stored;
+    std::filesystem::file_time_type modified;
+
+    bool hasChanged() const { return modifiedAt(input) != modified; }
+};
+
+/// Blocks are read when they are needed, so a file that came through a pipe is copied.
 OpenedCase openStored(const Input& input, const InputFile& file) {
     if (std::error_code error; !input.bytes && input.path != "-" && std::filesystem::is_regular_file(input.path, error))
         return openCaseFile(input.path, file.name());
@@ -35,7 +38,7 @@ OpenedCase openStored(const Input& input, const InputFile& file) {
     std::string piece(1 << 20, '\0');
     for (std::uint64_t at = 0; const std::size_t got = file.read(at, piece); at += got)
         copy.write(static_cast<std::int64_t>(at), {piece.data(), got});
-    return openCaseFile(copy.path(), file.name());
+    return openCaseFile(copy.descriptor(), file.name());
 }
 
 OpenInput openInput(const Input& input) {
@@ -75,7 +78,6 @@ public:
         queue_.drain();
         return analysis_.finish(watcher_.stop);
     }
-    bool sawChange() const { return sawChange_; }
 
 private:
     std::vector<std::string> addPart(const OpenInput& opened, const std::string& part, double weight) {
@@ -91,10 +93,8 @@ private:
         SourceRead read = readSource(opened.file, builder, part);
         builder.flush();
         queue_.drain();
-        if (modifiedAt(opened.input) != opened.modified) {
+        if (opened.hasChanged())
             read.info.warnings.emplace_back("The file changed while it was read, so its end may be missing.");
-            sawChange_ = true;
-        }
         if (read.info.hostname.empty())
             read.info.hostname = read.part;
         analysis_.endSource(source, read.info);
@@ -120,7 +120,6 @@ private:
     const ImportWatcher& watcher_;
     double totalWeight_;
     double weightDone_ = 0;
-    bool sawChange_ = false;
     Clock::duration previewInterval_ = 500ms;
     Clock::time_point nextPreview_ = Clock::now() + previewInterval_;
     Analysis analysis_;
@@ -128,33 +127,13 @@ private:
     WorkQueue queue_;
 };
 
-} // namespace
-
-Case importCase(const ImportRequest& request, const ImportWatcher& watcher) {
-    std::vector<OpenInput> inputs;
-    double weight = request.addTo ? weightOf(*request.addTo) : 0;
-    CacheKey key;
-    bool isCacheable = request.useCache && !request.addTo;
-    for (const Input& input : request.inputs) {
-        const OpenInput& opened = inputs.emplace_back(openInput(input));
+Case analyse(const std::vector<OpenInput>& inputs, const CasePointer& addTo, const ImportWatcher& watcher) {
+    double weight = addTo ? weightOf(*addTo) : 0;
+    for (const OpenInput& opened : inputs)
         weight += opened.stored ? weightOf(opened.stored->trace) : static_cast<double>(opened.file.size());
-        isCacheable = isCacheable && !opened.stored;
-    }
-    if (!request.addTo && inputs.size() == 1 && inputs[0].stored && inputs[0].stored->isCurrent &&
-        !inputs[0].input.offset)
-        return inputs[0].stored->trace;
-
-    isCacheable = isCacheable && weight >= CaseCache::smallestInput;
-    if (isCacheable) {
-        for (const OpenInput& opened : inputs)
-            key.add(opened.file, opened.input.offset, watcher.stop);
-        if (std::optional<Case> cached = CaseCache().find(key))
-            return std::move(*cached);
-    }
-
     Importer importer(watcher, weight);
-    if (request.addTo)
-        importer.addStored(*request.addTo);
+    if (addTo)
+        importer.addStored(*addTo);
     for (const OpenInput& opened : inputs) {
         if (opened.stored)
             importer.addStored(opened.stored->trace, opened.input.offset);
@@ -162,15 +141,68 @@ Case importCase(const ImportRequest& request, const ImportWatcher& watcher) {
             importer.addFile(opened);
     }
     Case trace = importer.finish();
-
     // Notes name events by key, and only the first input's events keep theirs.
-    if (request.addTo)
-        keepUserAttachments(*request.addTo, trace);
+    if (addTo)
+        keepUserAttachments(*addTo, trace);
     else if (!inputs.empty() && inputs[0].stored)
         keepUserAttachments(inputs[0].stored->trace, trace);
-    if (isCacheable && !importer.sawChange())
-        CaseCache().keep(key, trace, watcher.stop);
     return trace;
+}
+
+bool areWorthCaching(const std::vector<OpenInput>& inputs) {
+    std::uint64_t bytes = 0;
+    for (const OpenInput& opened : inputs) {
+        if (opened.stored)
+            return false;
+        bytes += opened.file.size();
+    }
+    return bytes >= CaseCache::smallestInput && CaseCache().limit() > 0;
+}
+
+Case findOrAnalyse(const std::vector<OpenInput>& inputs, const ImportWatcher& watcher) {
+    const auto makeKey = [&](const std::stop_token& stop) {
+        CacheKey key;
+        for (const OpenInput& opened : inputs)
+            key.add(opened.file, opened.input.offset, stop);
+        return key;
+    };
+    const CacheLookup lookup(makeKey, watcher.stop);
+    if ((!watcher.onPreview || lookup.endsWithin(300ms)) && lookup.found())
+        return *lookup.found();
+    Case trace;
+    try {
+        trace = analyse(inputs, nullptr, {watcher.onProgress, watcher.onPreview, lookup.importStop()});
+    } catch (const Cancelled&) {
+        if (!lookup.found())
+            throw;
+        return *lookup.found();
+    }
+    if (std::ranges::any_of(inputs, &OpenInput::hasChanged))
+        return trace;
+    // The user need not wait for the cache, nor lose the case by cancelling it.
+    if (watcher.onPreview)
+        watcher.onPreview(std::make_shared<const Case>(trace));
+    try {
+        CaseCache().keep(lookup.key(), trace, watcher.stop);
+    } catch (const Cancelled&) {
+        return trace;
+    }
+    return trace;
+}
+
+} // namespace
+
+Case importCase(const ImportRequest& request, const ImportWatcher& watcher) {
+    std::vector<OpenInput> inputs;
+    inputs.reserve(request.inputs.size());
+    for (const Input& input : request.inputs)
+        inputs.push_back(openInput(input));
+    if (request.addTo)
+        return analyse(inputs, request.addTo, watcher);
+    if (inputs.size() == 1 && inputs[0].stored && inputs[0].stored->isCurrent && !inputs[0].input.offset)
+        return inputs[0].stored->trace;
+    return request.useCache && areWorthCaching(inputs) ? findOrAnalyse(inputs, watcher)
+                                                       : analyse(inputs, nullptr, watcher);
 }
 
 } // namespace rdmascope

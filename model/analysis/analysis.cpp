@@ -1,6 +1,7 @@
 #include "model/analysis/analysis.h"
 
 #include "model/analysis/passes.h"
+#include "model/store/compression.h"
 #include "model/store/event_decoder.h"
 
 #include <fmt/format.h>
@@ -20,6 +21,7 @@ Key<Source> Analysis::addSource(std::string_view path, Number offset) {
                                : Alignment::Unaligned,
     });
     rows[key].host = key;
+    events_.addSource(std::string(path));
     sources_.push_back({.trackers = makeTrackers(tables_, key)});
     return key;
 }

@@ -15,6 +15,14 @@ template <class Integer> Integer loadInteger(const char* bytes, bool bigEndian) 
     return static_cast<Integer>(__builtin_bswap64(static_cast<std::uint64_t>(value)) >> (64 - 8 * sizeof value));
 }
 
+/// Returns the end of what it wrote.
+inline char* storeLittleEndian(char* out, std::uint64_t value) {
+    if constexpr (std::endian::native == std::endian::big)
+        value = __builtin_bswap64(value);
+    std::memcpy(out, &value, sizeof value);
+    return out + sizeof value;
+}
+
 /// `size` is 1, 2, 4 or 8.
 inline std::uint64_t loadUnsigned(const char* bytes, std::size_t size, bool bigEndian) {
     switch (size) {

@@ -122,6 +122,11 @@ Field::Field(const EventType& type, const FieldSpec& spec) : bigEndian_(type.big
             if (found != type.fields.end() && !layout_)
                 layout_ = *found;
         }
+        if (layout_ && layout_->shape == FieldLayout::Shape::Integer && layout_->size == sizeof(std::uint32_t)) {
+            wordEnd_ = std::size_t{layout_->offset} + layout_->size;
+            isSignedWord_ =
+                width_ == FieldSpec::Width::AsStored ? layout_->isSigned : width_ == FieldSpec::Width::Signed32;
+        }
         return;
     }
     for (const std::string_view form : split(spec.printed, '|')) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/events/byte_order.h"
 #include "model/events/event.h"
 
 #include <optional>
@@ -28,6 +29,11 @@ public:
     Field(const EventType& type, const FieldSpec& spec);
 
     Number number(std::string_view payload) const {
+        // Most fields of most events are such words, and trackers read tens of millions.
+        if (wordEnd_ <= payload.size()) {
+            const auto word = loadInteger<std::uint32_t>(payload.data() + wordEnd_ - sizeof(std::uint32_t), bigEndian_);
+            return isSignedWord_ ? std::int64_t{static_cast<std::int32_t>(word)} : std::int64_t{word};
+        }
         const Number value = layout_ ? binaryNumber(payload) : patterns_.empty() ? Number() : printedNumber(payload);
         if (!value || width_ == FieldSpec::Width::AsStored)
             return value;
@@ -53,9 +59,12 @@ private:
     Number binaryNumber(std::string_view payload) const;
     Number printedNumber(std::string_view payload) const;
 
-    std::optional<FieldLayout> layout_;
+    /// Where a binary field of 32 bits ends; for any other, past every payload.
+    std::size_t wordEnd_ = std::string_view::npos;
+    bool isSignedWord_ = false;
     bool bigEndian_ = false;
     FieldSpec::Width width_ = FieldSpec::Width::AsStored;
+    std::optional<FieldLayout> layout_;
     std::vector<Pattern> patterns_;
 };
 

@@ -15,15 +15,7 @@ void scanMatching(const Case& trace, TimeRange range, const Filter& filter, cons
         progress.check();
         Places places = trace.overlapping(Row::schema(), block, range);
         test.keep(block, places);
-        if (places.empty())
-            continue;
-        [&](const Cells<Values>&... columns) {
-            Row row;
-            for (const std::size_t place : places) {
-                ((row.*members = columns[place]), ...);
-                visit(block.key(place), std::as_const(row));
-            }
-        }(block.column(members)...);
+        block.forEach(places, visit, members...);
     }
 }
 

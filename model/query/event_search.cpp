@@ -1,7 +1,7 @@
 #include "model/query/event_search.h"
 
 #include "model/events/format.h"
-#include "model/store/event_decoder.h"
+#include "model/query/printed_word.h"
 #include "model/store/event_reader.h"
 
 #include <re2/re2.h>
@@ -31,70 +31,11 @@ BlockTest byEventType(const Case& trace,
     };
 }
 
-RE2::Options byteOptions(bool caseSensitive) {
+RE2::Options byteOptions() {
     RE2::Options options(RE2::Latin1);
-    options.set_case_sensitive(caseSensitive);
     options.set_log_errors(false);
     return options;
 }
-
-/// Tells from a binary event's format and bytes that its text cannot hold a word.
-class WordSieve {
-public:
-    explicit WordSieve(const FilterTerm& term) {
-        // Letters that no number prints must come from the format, the payload or the kernel's strings.
-        static const RE2 run("([A-Za-z]*[G-WYZg-wyz][A-Za-z]*)");
-        re2::StringPiece rest(term.value);
-        for (std::string letters; !term.number && RE2::FindAndConsume(&rest, run, &letters);)
-            if (letters.size() > letters_.size())
-                letters_ = letters;
-        whole_ = std::make_shared<RE2>(letters_, byteOptions(false));
-        const std::size_t half = letters_.size() / 2;
-        halves_ = std::make_shared<RE2>(letters_.substr(0, half) + '|' + letters_.substr(half), byteOptions(false));
-        if (term.number >= 0x10000 && term.number <= 0xffffffff &&
-            (term.value.starts_with("0x") || !parseInteger(term.value)))
-            id_ = static_cast<std::uint32_t>(*term.number);
-    }
-
-    /// Empty if every event of the type has to be printed.
-    std::function<bool(std::string_view)> forType(const Case& trace, const EventTypeRow& type) const {
-        static const RE2 computes(
-            R"(REC->\w+\)*\s*(&[^&]|>>|<<|\|[^|]|[-+*/%^])|%[0-9]*\.?[0-9]*ph|__print_(hex|array))");
-        static const RE2 gluesText(R"(%s[%A-Za-z]|[A-Za-z]%s|%c)");
-        static const RE2 printsPointee(R"(%p[sSfFB]|field:(const )?char \*)");
-        const std::string_view format = trace.text(type.format);
-        const std::string_view printing = format.substr(std::min(format.find("print fmt:"), format.size()));
-        if (id_ && !RE2::PartialMatch(printing, computes))
-            return [id = *id_](std::string_view payload) { return holdsInteger(payload, id); };
-        const auto& wanted = RE2::PartialMatch(printing, gluesText) ? halves_ : whole_;
-        if (letters_.size() < 2 || RE2::PartialMatch(format, *wanted) ||
-            (RE2::PartialMatch(format, printsPointee) && inKernelStrings(trace, type.source)))
-            return nullptr;
-        return [wanted](std::string_view payload) { return RE2::PartialMatch(payload, *wanted); };
-    }
-
-private:
-    static bool holdsInteger(std::string_view payload, std::uint32_t value) {
-        const auto holds = [&](std::uint32_t bits) {
-            return memmem(payload.data(), payload.size(), &bits, sizeof bits) != nullptr;
-        };
-        return holds(value) || holds(__builtin_bswap32(value));
-    }
-
-    bool inKernelStrings(const Case& trace, Key<Source> source) const {
-        const auto [known, isNew] = inKernelStrings_.try_emplace(source);
-        if (isNew)
-            known->second = RE2::PartialMatch(trace.attachment(symbolsAttachment(source)), *whole_) ||
-                            RE2::PartialMatch(trace.attachment(printkAttachment(source)), *whole_);
-        return known->second;
-    }
-
-    std::string letters_;
-    std::shared_ptr<RE2> whole_;
-    std::shared_ptr<RE2> halves_;
-    std::optional<std::uint32_t> id_;
-    mutable std::map<Key<Source>, bool> inKernelStrings_;
-};
 
 /// Events stamped with a time as it is printed, on their own clock or on the first source's.
 BlockTest stampTest(const Case& trace, Time stamp) {
@@ -121,14 +62,15 @@ BlockTest eventWordTest(const Case& trace, const FilterTerm& term) {
     const auto saysIt = [word = term.value, otherForm](std::string_view text) {
         return containsWord(text, word) || containsWord(text, otherForm);
     };
-    const WordSieve sieve(term);
-    return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow>) -> PayloadTest {
+    return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow> key) -> PayloadTest {
         if (type.encoding != Encoding::Log && saysIt(trace.text(type.name)))
             return [](Key<EventRow>, EventReader&) { return true; };
         if (type.encoding != Encoding::Binary)
             return [saysIt](Key<EventRow> event, EventReader& reader) { return saysIt(reader.payload(event)); };
-        return [saysIt, mayHold = sieve.forType(trace, type)](Key<EventRow> event, EventReader& reader) {
-            return (!mayHold || mayHold(reader.payload(event))) && saysIt(reader.text(event));
+        return [saysIt, word = PrintedWord(EventReader(trace).type(key), term.value)](Key<EventRow> event,
+                                                                                      EventReader& reader) mutable {
+            const auto printsIt = [&] { return saysIt(reader.text(event)); };
+            return word.isIn(reader.payload(event), std::cref(printsIt));
         };
     });
 }
@@ -146,7 +88,7 @@ BlockTest eventFieldTest(const Case& trace, const FieldSpec& field, const Filter
 }
 
 BlockTest eventPatternTest(const Case& trace, const std::string& pattern) {
-    const auto compiled = std::make_shared<RE2>(pattern, byteOptions(true));
+    const auto compiled = std::make_shared<RE2>(pattern, byteOptions());
     if (!compiled->ok())
         throw std::invalid_argument(patternProblem(pattern));
     return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow>) -> PayloadTest {
@@ -158,7 +100,7 @@ BlockTest eventPatternTest(const Case& trace, const std::string& pattern) {
 }
 
 std::string patternProblem(const std::string& pattern) {
-    const RE2 compiled(pattern, byteOptions(true));
+    const RE2 compiled(pattern, byteOptions());
     return compiled.ok() ? "" : "The regular expression is not valid: " + compiled.error() + '.';
 }
 

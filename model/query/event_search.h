@@ -5,7 +5,7 @@
 
 namespace rdmascope {
 
-/// Events whose name, text or time is the term's word. Printing is slow, so it prints only those that could match.
+/// Events whose name, text or time is the term's word.
 BlockTest eventWordTest(const Case& trace, const FilterTerm& term);
 /// Events whose field is the term's id.
 BlockTest eventFieldTest(const Case& trace, const FieldSpec& field, const FilterTerm& term);

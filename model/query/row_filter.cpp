@@ -65,6 +65,10 @@ bool RowFilter::passes(std::int64_t key) const {
     return !places.empty();
 }
 
+bool appliesTo(const Filter& filter, const TableSchema& table) {
+    return std::ranges::any_of(filter.terms(), [&](const FilterTerm& term) { return termApplies(table, term); });
+}
+
 std::vector<FilterTerm> termsHiding(const Case& trace, ObjectRef object, const Filter& filter) {
     std::vector<FilterTerm> hiding;
     for (const std::vector<FilterTerm>& group : alternativeGroups(*object.table, filter)) {

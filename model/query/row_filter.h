@@ -33,6 +33,9 @@ private:
     std::vector<Condition> conditions_;
 };
 
+/// Whether any of its terms says something about the table.
+bool appliesTo(const Filter& filter, const TableSchema& table);
+
 /// The terms that would have to go for an object to pass.
 std::vector<FilterTerm> termsHiding(const Case& trace, ObjectRef object, const Filter& filter);
 

@@ -12,18 +12,14 @@ using RowValues = std::function<void(const Case&, const AnyBlock&, const Places&
 /// Only the listed members of the row are filled in.
 template <class Compute, class Row, class... Values> RowValues computedFrom(Compute compute, Values Row::*... members) {
     return [=](const Case& trace, const AnyBlock& any, const Places& places, std::vector<Cell>& out) {
-        const Block<Row> block(any);
-        [&](const Cells<Values>&... columns) {
-            Row row;
-            for (const std::size_t place : places) {
-                ((row.*members = columns[place]), ...);
-                const auto value = compute(trace, block.key(place), std::as_const(row));
-                if constexpr (std::is_same_v<decltype(value), const bool>)
-                    out.push_back(value);
-                else
-                    out.push_back(std::bit_cast<Cell>(value));
-            }
-        }(block.column(members)...);
+        const auto add = [&](Key<Row> key, const Row& row) {
+            const auto value = compute(trace, key, row);
+            if constexpr (std::is_same_v<decltype(value), const bool>)
+                out.push_back(value);
+            else
+                out.push_back(std::bit_cast<Cell>(value));
+        };
+        Block<Row>(any).forEach(places, add, members...);
     };
 }
 

@@ -51,12 +51,11 @@ Key<Rpc> ClientRpcTracker::withXid(Number xid) const {
 
 ClientRpcTracker::Task& ClientRpcTracker::taskOf(const Step& step) {
     // Tasks are kept past their end for the events that follow it, but those come at once.
-    constexpr std::size_t mostKept = 1 << 14;
-    if (tasks_.size() > mostKept + 2 * unanswered_.size() && host_.records(Action::TaskEnded)) {
-        const std::int64_t recent = host_.rpcs.size() - static_cast<std::int64_t>(mostKept / 4);
-        std::erase_if(tasks_, [&](const auto& entry) {
-            return !unanswered_.contains(*entry.second.rpc) && *entry.second.rpc < recent && entry.second.hasEnded;
-        });
+    if (tasks_.size() > taskLimit_ && host_.records(Action::TaskEnded)) {
+        constexpr std::int64_t recentRpcs = 2048;
+        const std::int64_t recent = host_.rpcs.size() - recentRpcs;
+        absl::erase_if(tasks_, [&](const auto& task) { return task.second.hasEnded && *task.second.rpc < recent; });
+        taskLimit_ = 2 * std::max<std::size_t>(tasks_.size(), recentRpcs);
     }
     return tasks_[taskKey(step)];
 }

@@ -56,11 +56,12 @@ private:
 
     Host& host_;
     TableWriter<RpcAttempt> attempts_;
-    std::unordered_map<std::uint64_t, Task> tasks_;
-    std::unordered_map<std::int64_t, Unanswered> unanswered_;
-    std::unordered_map<std::int64_t, Key<Rpc>> byXid_;
+    absl::flat_hash_map<std::uint64_t, Task> tasks_;
+    std::size_t taskLimit_ = 0;
+    absl::flat_hash_map<std::int64_t, Unanswered> unanswered_;
+    absl::flat_hash_map<std::int64_t, Key<Rpc>> byXid_;
     /// The size of a reply's inline part, for the RPCs whose replies also come through chunks.
-    std::unordered_map<std::int64_t, Number> inlineBytes_;
+    absl::flat_hash_map<std::int64_t, Number> inlineBytes_;
 };
 
 } // namespace rdmascope

@@ -65,7 +65,7 @@ private:
     TableWriter<ConnectionStep> steps_;
     TableWriter<CreditGrant> grants_;
     std::vector<Key<Connection>> all_;
-    std::unordered_map<std::int64_t, State> states_;
+    absl::node_hash_map<std::int64_t, State> states_;
     /// On CQs whose connection is not known yet.
     std::map<Key<Cq>, LooseFlushes> looseFlushes_;
 };

@@ -28,7 +28,7 @@ CmEventCode cmEventOf(const Step& step) {
 }
 
 bool isFromCm(const Step& step) {
-    return step.action == Action::CmAttached || step.action == Action::CmEvent || step.action == Action::CmStep;
+    return step.action >= Action::CmAttached && step.action <= Action::QpDestroyed;
 }
 
 bool isCmStep(const Step& step, StepKind kind) {
@@ -54,15 +54,17 @@ void applyCmEvent(ConnectionBook& book, Key<Connection> key, const Step& step) {
     }
 }
 
-void applyCmStep(ConnectionBook& book, Key<Connection> key, const Step& step) {
-    Connection& connection = book[key];
+void noteQpNumber(ConnectionBook& book, Key<Connection> key, const Step& step) {
     if (step.count && step.status.valueOr(0) == 0) {
-        connection.qpNum = step.count;
+        book[key].qpNum = step.count;
         book.describeCqs(key);
     }
-    // The QP's destruction only tells its number.
-    if (step.cmStep != StepKind::CqFreed)
-        book.addStep(key, step, step.cmStep, step.cmStep == StepKind::QpCreated ? step.count : Number());
+}
+
+void applyCmStep(ConnectionBook& book, Key<Connection> key, const Step& step) {
+    Connection& connection = book[key];
+    noteQpNumber(book, key, step);
+    book.addStep(key, step, step.cmStep, step.cmStep == StepKind::QpCreated ? step.count : Number());
     if (step.cmStep == StepKind::QpCreated && step.status.valueOr(0) != 0)
         book.fail(key, step, EndReason::ConnectError, step.status);
     else if (step.cmStep == StepKind::DisconnectBegun)
@@ -120,6 +122,7 @@ void applyConnectionStep(ConnectionBook& book, Key<Connection> key, const Step& 
     case Action::CmAttached: connection.device = step.name; return;
     case Action::CmEvent: return applyCmEvent(book, key, step);
     case Action::CmStep: return applyCmStep(book, key, step);
+    case Action::QpDestroyed: return noteQpNumber(book, key, step);
     case Action::Established: connection.established = connection.established.valueOr(step.time); return;
     case Action::DisconnectInjected: return book.fail(key, step, EndReason::Injected);
     case Action::ConnectReturned:

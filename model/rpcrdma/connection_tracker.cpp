@@ -55,7 +55,7 @@ Key<Connection> ConnectionTracker::connectionFor(const Step& step) {
         return key ? key : book_.open(step, Side::Client, false);
     }
     case Action::Disconnected:
-        if (thread.lastAction == Action::CmStep && isOwn(thread.closing))
+        if ((thread.lastAction == Action::CmStep || thread.lastAction == Action::QpDestroyed) && isOwn(thread.closing))
             return thread.closing;
         if (thread.lastAction == Action::ConnectReturned && isOwn(thread.connecting))
             return thread.connecting;
@@ -81,6 +81,7 @@ Key<Connection> ConnectionTracker::connectionFor(const Step& step) {
 void ConnectionTracker::onStep(const Step& step) {
     const std::string_view peer = host_.tables.text(step.peer);
     const bool isFromRdmaCma = step.action == Action::CmAttached || step.action == Action::CmStep ||
+                               step.action == Action::QpDestroyed ||
                                (step.action == Action::CmEvent && step.side == Side::Unknown);
     // A listener has no peer.
     if (isFromRdmaCma && (peer.empty() || peer.ends_with(":0") || !step.local))
@@ -210,7 +211,6 @@ void ConnectionTracker::join(Key<Connection> key, Key<Cq> cqKey) {
 }
 
 void ConnectionTracker::onFailedCompletion(const Step& step, Key<Cq> cq) {
-    constexpr std::int64_t flushError = 5;
     if (step.status == flushError) {
         const Key<Connection> key = host_.cqs[cq].connection;
         const bool wasEnding = key && book_[key].end;

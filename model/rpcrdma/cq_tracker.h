@@ -35,8 +35,8 @@ private:
 
     Host& host_;
     TableWriter<CqPoll> polls_;
-    std::unordered_map<std::int64_t, State> live_;
-    /// Steps come in runs on one CQ.
+    absl::flat_hash_map<std::int64_t, State> live_;
+    /// Steps come in runs on one CQ. Whatever changes `live_` renews or forgets these.
     std::int64_t lastId_ = nullCell;
     State* last_ = nullptr;
 };

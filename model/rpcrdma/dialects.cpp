@@ -172,7 +172,7 @@ std::vector<Dialect> makeDialects() {
         {"xprtrdma_conn_upcall xprtrdma_cm_event", {CmEvent, onClient}, {peer, cmEvent, cmStatus}},
         {"svcrdma_cm_event", {CmEvent, onServer}, {clientAddress, cmEvent, cmStatus}},
         {"cm_qp_create", cm(StepKind::QpCreated), {cmId, cmLocal, cmPeer, number(&Step::count, "qp_num"), errorNumber}},
-        {"cm_qp_destroy", cm(StepKind::CqFreed), {cmId, cmLocal, cmPeer, number(&Step::count, "qp_num")}},
+        {"cm_qp_destroy", {QpDestroyed}, {cmId, cmLocal, cmPeer, number(&Step::count, "qp_num")}},
         {"cm_send_req", cm(StepKind::RequestSent), ofCm},
         {"cm_send_rep", cm(StepKind::ReplySent), ofCm},
         {"cm_send_rtu", cm(StepKind::ReadySent), ofCm},

@@ -3,6 +3,8 @@
 #include "model/rpcrdma/step.h"
 #include "model/store/tables.h"
 
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/node_hash_map.h>
 #include <algorithm>
 #include <bitset>
 
@@ -72,13 +74,13 @@ public:
 
 private:
     TableWriter<EventLink> links_;
-    std::unordered_map<std::int64_t, Thread> threads_;
+    absl::node_hash_map<std::int64_t, Thread> threads_;
     Thread* thread_ = nullptr;
     std::int64_t threadId_ = nullCell;
     std::multimap<Time, LostEvents> comingGaps_;
     Time firstTime_;
     Time lostUntil_;
-    std::unordered_map<std::int32_t, Time> cpuLostUntil_;
+    absl::flat_hash_map<std::int32_t, Time> cpuLostUntil_;
     std::bitset<static_cast<std::size_t>(Action::Trouble) + 1> recorded_;
 };
 

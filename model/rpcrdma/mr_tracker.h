@@ -56,7 +56,7 @@ private:
     Host& host_;
     WorkRequestTracker& requests_;
     TableWriter<Mr> mrs_;
-    std::unordered_map<std::int64_t, State> states_;
+    absl::node_hash_map<std::int64_t, State> states_;
     /// An old kernel's localinv is a work request under FRWR but not under FMR. Only a completion tells which.
     std::vector<Step> doubtfulLocalInvs_;
 };

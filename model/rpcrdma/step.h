@@ -57,9 +57,13 @@ enum class Action : std::uint8_t {
     CmAttached,
     CmEvent,
     CmStep,
+    QpDestroyed,
     // Anything that becomes an Incident.
     Trouble,
 };
+
+/// IB_WC_WR_FLUSH_ERR
+inline constexpr std::int64_t flushError = 5;
 
 /// One event in neutral terms. A dialect fills in the members that its action uses.
 struct Step {

@@ -240,7 +240,7 @@ Key<Rpc> StepRouter::onCall(const Step& step) {
                              connections_.ownerOf(step, cq));
 }
 
-/// Client and server can be one kernel. Hosts in different files are joined later, in host_join.cpp.
+/// Client and server can be one kernel. Hosts in different files are joined later, in model/hosts.
 void StepRouter::onArrival(Key<Rpc> key) {
     Rpc& served = host_.rpcs[key];
     if (served.connection && !served.isBackchannel)

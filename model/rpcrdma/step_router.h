@@ -45,7 +45,7 @@ private:
     ConnectionTracker connections_{host_};
     TableWriter<Incident> incidents_;
     /// Calls that were served here but whose sending was not seen, by XID.
-    std::unordered_map<std::int64_t, Key<Rpc>> unjoined_;
+    absl::flat_hash_map<std::int64_t, Key<Rpc>> unjoined_;
 };
 
 } // namespace rdmascope

@@ -24,7 +24,6 @@ std::uint64_t slotKey(Side side, WrKind kind, std::int64_t id) {
 
 void recordCompletion(WorkRequest& request, const Step& step) {
     const std::int64_t status = step.status.valueOr(0);
-    constexpr std::int64_t flushError = 5;
     request.kind = step.kind;
     request.complete = step.time;
     request.completeEvent = step.event;
@@ -52,8 +51,8 @@ WorkRequestTracker::Queue& WorkRequestTracker::queueOf(Key<Cq> cq) {
     return *queues_[cq.index()];
 }
 
-WorkRequestTracker::Slot& WorkRequestTracker::slotOf(Side side, WrKind kind, std::int64_t id, Key<Cq> cq) {
-    return (isForMr(kind) ? mrSlots_ : queueOf(cq).slots)[slotKey(side, kind, id)];
+WorkRequestTracker::Slots& WorkRequestTracker::slotsOf(WrKind kind, Key<Cq> cq) {
+    return isForMr(kind) ? mrSlots_ : queueOf(cq).slots;
 }
 
 const WorkRequestTracker::Slot* WorkRequestTracker::findSlot(const Step& step, WrKind kind, Key<Cq> cq) const {
@@ -99,14 +98,14 @@ Key<WorkRequest> WorkRequestTracker::onPost(const Step& step, Key<Cq> cq, Key<Rp
     if (cq && !isForMr(step.kind)) {
         // Some kernels give every chunk a fresh cid, and those slots would pile up.
         if (Queue& queue = queueOf(cq); queue.slots.size() > queue.slotLimit) {
-            queue.forgotSlots |= std::erase_if(queue.slots, [&](const auto& entry) {
-                                     const Slot& idle = entry.second;
-                                     return idle.open.empty() && !idle.lastCompleted;
-                                 }) > 0;
+            const std::size_t before = queue.slots.size();
+            absl::erase_if(queue.slots,
+                           [](const auto& idle) { return idle.second.open.empty() && !idle.second.lastCompleted; });
+            queue.forgotSlots |= queue.slots.size() < before;
             queue.slotLimit = std::max(queue.slotLimit, 2 * queue.slots.size());
         }
     }
-    Slot& slot = slotOf(step.side, step.kind, *step.id, cq);
+    Slot& slot = slotsOf(step.kind, cq)[slotKey(step.side, step.kind, *step.id)];
     if (claimsEarlyCompletion(step, slot)) {
         host_.requests[slot.lastCompleted].rpc = rpc;
         return slot.lastCompleted;
@@ -188,7 +187,7 @@ void WorkRequestTracker::attachToSend(Key<WorkRequest> send, Key<Cq> cq, const S
 Key<WorkRequest> WorkRequestTracker::onCompletion(const Step& step, Key<Cq> cq) {
     if (!step.id)
         return addOrphan(step, cq, {});
-    Slot& slot = slotOf(step.side, step.kind, *step.id, cq);
+    Slot& slot = slotsOf(step.kind, cq)[slotKey(step.side, step.kind, *step.id)];
     dropStale(slot, cq, step.time, 1);
     const Time lastEvent = std::exchange(slot.lastEvent, step.time);
     slot.completingPid = step.pid;
@@ -292,9 +291,14 @@ void WorkRequestTracker::endChained(Key<WorkRequest> send, Time time) {
 
 void WorkRequestTracker::withdraw(Key<WorkRequest> request) {
     const WorkRequest& row = host_.requests[request];
-    if (row.cid)
-        std::erase_if(slotOf(row.side, row.kind, *row.cid, row.cq).open,
-                      [&](const OpenPost& open) { return open.request == request; });
+    // Callers hold references to slots, so none may be added here.
+    Slots& slots = slotsOf(row.kind, row.cq);
+    if (const auto slot = row.cid ? slots.find(slotKey(row.side, row.kind, *row.cid)) : slots.end();
+        slot != slots.end()) {
+        auto& open = slot->second.open;
+        if (const auto* own = std::ranges::find(open, request, &OpenPost::request); own != open.end())
+            open.erase(own);
+    }
     if (row.kind == WrKind::Send)
         writesOfSend_.erase(*request);
     host_.requests.close(request);

@@ -2,6 +2,7 @@
 
 #include "model/rpcrdma/host.h"
 
+#include <absl/container/inlined_vector.h>
 #include <deque>
 
 namespace rdmascope {
@@ -33,7 +34,7 @@ private:
     };
     /// A cid names a buffer, so one slot sees many requests.
     struct Slot {
-        std::vector<OpenPost> open;
+        absl::InlinedVector<OpenPost, 1> open;
         Time lastEvent;
         Key<WorkRequest> lastCompleted;
         std::int32_t completingPid = unknownId;
@@ -43,7 +44,7 @@ private:
         std::int64_t order = 0;
         std::int32_t pid = unknownId;
     };
-    using Slots = std::unordered_map<std::uint64_t, Slot>;
+    using Slots = absl::flat_hash_map<std::uint64_t, Slot>;
     struct Queue {
         Slots slots;
         std::deque<Queued> sendQueue;
@@ -53,7 +54,7 @@ private:
     };
 
     Queue& queueOf(Key<Cq> cq);
-    Slot& slotOf(Side side, WrKind kind, std::int64_t id, Key<Cq> cq);
+    Slots& slotsOf(WrKind kind, Key<Cq> cq);
     const Slot* findSlot(const Step& step, WrKind kind, Key<Cq> cq) const;
     bool claimsEarlyCompletion(const Step& post, Slot& slot);
     void dropStale(Slot& slot, Key<Cq> cq, Time now, std::size_t keep);
@@ -69,8 +70,8 @@ private:
     Host& host_;
     std::vector<std::unique_ptr<Queue>> queues_;
     Slots mrSlots_;
-    std::unordered_map<std::int64_t, std::vector<Key<WorkRequest>>> writesOfSend_;
-    std::map<std::pair<Side, WrKind>, Time> firstPost_;
+    absl::flat_hash_map<std::int64_t, std::vector<Key<WorkRequest>>> writesOfSend_;
+    absl::flat_hash_map<std::pair<Side, WrKind>, Time> firstPost_;
     std::int64_t order_ = 0;
     std::int64_t chainedWrites_ = 0;
     std::int64_t completedWrites_ = 0;

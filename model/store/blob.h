@@ -24,20 +24,15 @@ struct Blob {
     std::size_t size = 0;
 
     std::string bytes() const { return size == 0 ? std::string() : source->read(id, 0, size); }
-    /// Decompresses a part. Throws FileError if it is damaged.
-    std::string expand(std::size_t offset, std::size_t length) const;
-    std::string expand() const { return expand(0, size); }
+    /// Decompresses it. Throws FileError if it is damaged.
+    std::string expand() const;
+    /// Throws the FileError that says that it is damaged, and how: "does not match its checksum".
+    [[noreturn]] void fail(std::string_view how) const;
 };
-
-/// Appends one zstd frame with a checksum.
-void compressInto(std::string& out, std::string_view bytes);
-std::string compressed(std::string_view bytes);
 
 /// Holds blobs until their case is saved. Safe from several threads.
 class BlobSpool : public BlobSource {
 public:
-    BlobSpool() { file_.dropName(); }
-
     std::int64_t append(std::string_view bytes);
     std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override;
 

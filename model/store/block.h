@@ -2,6 +2,9 @@
 
 #include "model/store/column_cache.h"
 
+#include <bit>
+#include <utility>
+
 namespace rdmascope {
 
 /// One column of one block.
@@ -59,6 +62,19 @@ public:
     }
     template <class Value> bool mayHold(Value Row::*member, std::type_identity_t<Value> value) const {
         return summary(cellOf(member)).mayHold(std::bit_cast<Cell>(value));
+    }
+    /// Calls `visit(Key<Row>, const Row&)` for some of its places. Only the listed members are filled in.
+    template <class Visit, class... Values>
+    void forEach(std::span<const std::uint16_t> places, Visit&& visit, Values Row::*... members) const {
+        if (places.empty())
+            return;
+        [&](const Cells<Values>&... columns) {
+            Row row;
+            for (const std::size_t place : places) {
+                ((row.*members = columns[place]), ...);
+                visit(key(place), std::as_const(row));
+            }
+        }(column(members)...);
     }
     /// Every column of every row. It goes past the cache.
     std::vector<Row> rows() const {

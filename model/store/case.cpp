@@ -1,5 +1,6 @@
 #include "model/store/case.h"
 
+#include "model/store/compression.h"
 #include "model/store/event_decoder.h"
 
 #include <cmath>

@@ -97,16 +97,7 @@ public:
     void scan(const ScanOptions& options, Visit visit, Values Row::*... members) const {
         for (const Block<Row>& block : blocks<Row>()) {
             throwIfStopped(options.stop);
-            const std::vector<std::uint16_t> places = overlapping(Row::schema(), block, options.range);
-            if (places.empty())
-                continue;
-            [&](const Cells<Values>&... columns) {
-                Row row;
-                for (const std::size_t place : places) {
-                    ((row.*members = columns[place]), ...);
-                    visit(block.key(place), std::as_const(row));
-                }
-            }(block.column(members)...);
+            block.forEach(overlapping(Row::schema(), block, options.range), visit, members...);
         }
     }
 

@@ -1,20 +1,24 @@
 #include "model/store/case_file.h"
 
 #include "model/store/block_index.h"
+#include "model/store/compression.h"
+#include "model/store/descriptor_database.h"
 #include "model/store/sqlite.h"
 
-#include <filesystem>
+#include <cstdio>
+#include <cstring>
 #include <fmt/format.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 namespace rdmascope {
 namespace {
 
 constexpr std::int64_t applicationId = 0x52444d41; // "RDMA"
 /// Covers the container and the tables of source_rows.h, whose rows may gain members only at their end.
-constexpr std::int64_t formatVersion = 1;
+constexpr std::int64_t formatVersion = 2;
 /// Raise it when a tracker or a pass gives other results for the same events.
-constexpr int analysisVersion = 1;
+constexpr int analysisVersion = 2;
 
 /// Differs whenever stored results may not be what this program would work out.
 std::string analysisFingerprint() {
@@ -34,18 +38,10 @@ bool holdsInput(const TableSchema* schema) {
     return std::ranges::find(inputs, schema) != inputs.end();
 }
 
-/// With `immutable`, SQLite takes no lock and makes no file beside the database.
-std::string immutableUri(const std::string& path) {
-    std::string uri = "file:";
-    for (const char c : std::filesystem::absolute(path).string())
-        uri += c == '/' ? "/" : fmt::format("%{:02x}", static_cast<unsigned char>(c));
-    return uri + "?immutable=1";
-}
-
 class CaseFileBlobs : public BlobSource {
 public:
-    CaseFileBlobs(const std::string& path, std::string name)
-        : name_(std::move(name)), database_(immutableUri(path), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI) {
+    CaseFileBlobs(int descriptor, std::string name)
+        : name_(std::move(name)), database_(openDatabaseIn(descriptor, SQLITE_OPEN_READONLY)) {
         // The file may be a stranger's, so nothing in its schema is allowed to run.
         sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
         for (const int feature :
@@ -166,13 +162,12 @@ void writeCaseFile(const Case& trace, OutputFile& out, const std::stop_token& st
     });
 }
 
-OpenedCase openCaseFile(const std::string& path, const std::string& name) {
+OpenedCase openCaseFile(int descriptor, const std::string& name) {
     try {
-        const auto file = std::make_shared<CaseFileBlobs>(path, name);
+        const auto file = std::make_shared<CaseFileBlobs>(descriptor, name);
         checkFormat(file->database(), name);
-        std::error_code error;
         const std::int64_t whole = pragmaOf(file->database(), "page_count") * pragmaOf(file->database(), "page_size");
-        if (const auto size = static_cast<std::int64_t>(std::filesystem::file_size(path, error)); size < whole)
+        if (const std::int64_t size = lseek(descriptor, 0, SEEK_END); size < whole)
             throw std::out_of_range(fmt::format("it ends at byte {} of {}", size, whole));
         return readParts(file);
     } catch (const SqlError& error) {
@@ -180,6 +175,13 @@ OpenedCase openCaseFile(const std::string& path, const std::string& name) {
     } catch (const std::logic_error& error) {
         throw FileError(fmt::format("{} is damaged: {}.", name, error.what()));
     }
+}
+
+OpenedCase openCaseFile(const std::string& path, const std::string& name) {
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+    if (!file)
+        throw FileError(fmt::format("Cannot open {}: {}.", name, std::strerror(errno)));
+    return openCaseFile(fileno(file.get()), name);
 }
 
 } // namespace rdmascope

@@ -20,5 +20,7 @@ struct OpenedCase {
 /// Opens the file read-only and keeps it open. Messages call it `name`.
 /// Throws FileError if it is damaged, of a newer format, or someone else's database.
 OpenedCase openCaseFile(const std::string& path, const std::string& name);
+/// The same for an open file, which the caller may then close.
+OpenedCase openCaseFile(int descriptor, const std::string& name);
 
 } // namespace rdmascope

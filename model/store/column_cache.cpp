@@ -30,8 +30,7 @@ std::shared_ptr<const UnpackedColumn> ColumnCache::payloads(const BlockPointer& 
     const auto sizes = column(block, sizeCell);
     for (const Cell size : sizes->cells) {
         if (size < 0 || size > std::ssize(unpacked.bytes) - unpacked.cells.back())
-            throw FileError(fmt::format("{} is damaged: block {} is shorter than its events.",
-                                        block->payloads.source->name(), block->payloads.id));
+            block->payloads.fail("is shorter than its events");
         unpacked.cells.push_back(unpacked.cells.back() + size);
     }
     return keep(block, key, std::move(unpacked));

@@ -1,11 +1,19 @@
 #include "model/store/event_writer.h"
 
+#include "model/events/errors.h"
+#include "model/store/compression.h"
+
+#include <fmt/format.h>
+
 namespace rdmascope {
+
+void EventWriter::addSource(std::string path) {
+    queue_.push([this, path = std::move(path)] { names_.push_back({path}); });
+}
 
 void EventWriter::add(Key<Source> source, std::shared_ptr<const EventBatch> batch,
                       std::vector<Key<EventTypeRow>> newTypes, std::vector<Text> newComms) {
     queue_.push([this, source, batch = std::move(batch), types = std::move(newTypes), comms = std::move(newComms)] {
-        names_.resize(std::max(names_.size(), source.index() + 1));
         Names& names = names_[source.index()];
         names.types.insert(names.types.end(), types.begin(), types.end());
         names.comms.insert(names.comms.end(), comms.begin(), comms.end());
@@ -14,6 +22,7 @@ void EventWriter::add(Key<Source> source, std::shared_ptr<const EventBatch> batc
 }
 
 void EventWriter::append(Key<Source> source, const EventBatch& batch) {
+    constexpr std::size_t mostBlockBytes = 128 << 20;
     const Names& names = names_[source.index()];
     const auto known = [](std::int32_t id) { return id == unknownId ? Number() : Number(id); };
     for (const Event& event : batch.events) {
@@ -22,6 +31,9 @@ void EventWriter::append(Key<Source> source, const EventBatch& batch) {
                          comm < names.comms.size() ? names.comms[comm] : Text(),
                          names.types[static_cast<std::size_t>(event.type)], event.line, event.payloadSize});
         payloads_.append(batch.payload(event));
+        if (payloads_.size() > mostBlockBytes)
+            throw FileError(fmt::format("{}: is past the limit on the bytes in {} successive events or lines ({}).",
+                                        names.path, blockRows, mostBlockBytes));
         if (rows_.size() == blockRows) {
             table_.blocks.push_back(pack(spool_));
             rows_.clear();
@@ -32,7 +44,7 @@ void EventWriter::append(Key<Source> source, const EventBatch& batch) {
 
 std::shared_ptr<const StoredBlock> EventWriter::pack(const std::shared_ptr<BlobSpool>& spool) const {
     StoredBlock block = packBlock(rows_.data(), rows_.size(), sizeof(EventRow) / sizeof(Cell), spool);
-    block.payloads = keepBlob(compressed(payloads_), spool);
+    block.payloads = keepBlob(compressedQuickly(payloads_), spool);
     return std::make_shared<StoredBlock>(std::move(block));
 }
 

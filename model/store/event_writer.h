@@ -11,6 +11,8 @@ class EventWriter {
 public:
     explicit EventWriter(std::shared_ptr<BlobSpool> spool) : spool_(std::move(spool)) {}
 
+    /// Sources are added in the order of their keys.
+    void addSource(std::string path);
     /// Takes the batch's events as the next rows. The lists say what its new types and task names are called here.
     void add(Key<Source> source, std::shared_ptr<const EventBatch> batch, std::vector<Key<EventTypeRow>> newTypes,
              std::vector<Text> newComms);
@@ -19,6 +21,7 @@ public:
 
 private:
     struct Names {
+        std::string path;
         std::vector<Key<EventTypeRow>> types;
         std::vector<Text> comms;
     };

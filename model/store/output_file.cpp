@@ -71,11 +71,11 @@ void OutputFile::openTemporary() {
     const fs::path folder = fs::path(target_).parent_path();
     removeAbandoned(folder);
     if (access("/proc/self/fd", X_OK) == 0)
-        descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+        descriptor_ = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     // NFS, among others, has no files without a name.
     if (descriptor_ < 0) {
         temporaryPath_ = temporaryBeside(target_);
-        descriptor_ = open(temporaryPath_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+        descriptor_ = open(temporaryPath_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
     }
     if (descriptor_ < 0)
         fail();
@@ -88,8 +88,12 @@ OutputFile::~OutputFile() {
     close(descriptor_);
 }
 
+void OutputFile::fail(std::string_view cause) const {
+    throw FileError(fmt::format("Cannot write {}: {}.", path_, cause));
+}
+
 void OutputFile::fail() const {
-    throw FileError(fmt::format("Cannot write {}: {}.", path_, std::strerror(errno)));
+    fail(std::strerror(errno));
 }
 
 void OutputFile::write(std::string_view bytes) {
@@ -112,12 +116,12 @@ void OutputFile::writeNow(std::string_view bytes) {
     }
 }
 
-void OutputFile::commit(bool waitForDisk) {
+void OutputFile::commit() {
     writeNow(buffer_);
     buffer_.clear();
     if (target_.empty())
         return;
-    if (waitForDisk && fsync(descriptor_) != 0)
+    if (fsync(descriptor_) != 0)
         fail();
     if (temporaryPath_.empty()) {
         const std::string named = temporaryBeside(target_);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,14 @@ public:
 
     const std::string& path() const { return path_; }
     void write(std::string_view bytes);
-    /// Skipping the wait for the disk suits only a file that can be made again.
-    void commit(bool waitForDisk = true);
+    void commit();
+
+    /// For a writer that goes back and forth, in place of write(). None for a pipe or a device.
+    std::optional<int> seekableDescriptor() const {
+        return target_.empty() ? std::nullopt : std::optional(descriptor_);
+    }
+    /// Throws the FileError for a failed write.
+    [[noreturn]] void fail(std::string_view cause) const;
 
 private:
     void openTemporary();

@@ -14,23 +14,18 @@ ScratchFile::ScratchFile() {
     const char* chosen = std::getenv("TMPDIR");
     for (const char* folder : {chosen && *chosen ? chosen : "/var/tmp", "/tmp"}) {
         folder_ = folder;
-        path_ = folder_ + "/rdmascope-XXXXXX";
-        descriptor_ = mkostemp(path_.data(), O_CLOEXEC);
-        if (descriptor_ >= 0)
+        std::string path = folder_ + "/rdmascope-XXXXXX";
+        descriptor_ = mkostemp(path.data(), O_CLOEXEC);
+        if (descriptor_ >= 0) {
+            unlink(path.c_str());
             return;
+        }
     }
     fail(std::strerror(errno));
 }
 
 ScratchFile::~ScratchFile() {
-    dropName();
     close(descriptor_);
-}
-
-void ScratchFile::dropName() {
-    if (!path_.empty())
-        unlink(path_.c_str());
-    path_.clear();
 }
 
 void ScratchFile::fail(std::string_view cause) const {

@@ -4,7 +4,7 @@
 
 namespace rdmascope {
 
-/// A file in the folder for temporary files. Once its name is dropped, not even a kill leaves it behind.
+/// A file in the folder for temporary files. It has no name, so not even a kill leaves it behind.
 class ScratchFile {
 public:
     ScratchFile();
@@ -12,8 +12,7 @@ public:
     ScratchFile& operator=(const ScratchFile&) = delete;
     ~ScratchFile();
 
-    const std::string& path() const { return path_; }
-    void dropName();
+    int descriptor() const { return descriptor_; }
 
     void write(std::int64_t offset, std::string_view bytes) const;
     /// Shorter than asked for at the end of the file.
@@ -23,7 +22,6 @@ public:
 
 private:
     std::string folder_;
-    std::string path_;
     int descriptor_ = -1;
 };
 

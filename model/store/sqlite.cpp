@@ -1,12 +1,32 @@
 #include "model/store/sqlite.h"
 
+#include "model/store/descriptor_database.h"
+
+#include <cstring>
 #include <sqlite3.h>
 
 namespace rdmascope {
+namespace {
 
-Database::Database(const std::string& path, int flags) : handle_(nullptr, sqlite3_close_v2) {
+template <class File>
+void buildDatabase(int descriptor, const File& file, const std::function<void(const Database&)>& fill) {
+    const Database database = openDatabaseIn(descriptor, SQLITE_OPEN_READWRITE);
+    try {
+        database.execute(
+            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE");
+        fill(database);
+        database.execute("COMMIT");
+    } catch (const SqlError& error) {
+        const int cause = lastWriteError(database);
+        file.fail(cause != 0 ? std::strerror(cause) : error.what());
+    }
+}
+
+} // namespace
+
+Database::Database(const std::string& path, int flags, const char* fileSystem) : handle_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
-    const int result = sqlite3_open_v2(path.c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int result = sqlite3_open_v2(path.c_str(), &opened, flags | SQLITE_OPEN_NOMUTEX, fileSystem);
     handle_.reset(opened);
     if (result != SQLITE_OK)
         throw SqlError(sqlite3_errstr(result));
@@ -74,18 +94,10 @@ std::string Statement::text(int column) const {
 }
 
 void writeDatabase(OutputFile& out, const std::function<void(const Database&)>& fill) {
-    // SQLite opens only files that have a name, and the output has none until it is whole.
-    ScratchFile scratch;
-    try {
-        const Database database(scratch.path(), SQLITE_OPEN_READWRITE);
-        database.execute(
-            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE");
-        scratch.dropName();
-        fill(database);
-        database.execute("COMMIT");
-    } catch (const SqlError& error) {
-        scratch.fail(error.what());
-    }
+    if (const std::optional<int> descriptor = out.seekableDescriptor())
+        return buildDatabase(*descriptor, out, fill);
+    const ScratchFile scratch;
+    buildDatabase(scratch.descriptor(), scratch, fill);
     constexpr std::int64_t piece = 1 << 20;
     for (std::int64_t offset = 0;; offset += piece) {
         const std::string bytes = scratch.read(offset, piece);

@@ -21,7 +21,7 @@ public:
 class Database {
 public:
     /// The flags are those of sqlite3_open_v2.
-    Database(const std::string& path, int flags);
+    Database(const std::string& path, int flags, const char* fileSystem = nullptr);
 
     sqlite3* get() const { return handle_.get(); }
     void execute(const std::string& sql) const;

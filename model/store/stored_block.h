@@ -1,23 +1,13 @@
 #pragma once
 
 #include "model/store/blob.h"
-#include "model/store/schema.h"
+#include "model/store/column_codec.h"
 
 namespace rdmascope {
 
 inline constexpr std::size_t blockRows = 4096;
 
-/// What is known of a column without reading it. Both bounds are nullCell if every cell is.
-struct ColumnSummary {
-    Cell least = nullCell;
-    Cell most = nullCell;
-    std::uint32_t packedSize = 0; ///< Zero if all cells are equal.
-    std::uint32_t nulls = 0;
-
-    bool mayHold(Cell cell) const { return cell == nullCell ? nulls > 0 : cell >= least && cell <= most; }
-};
-
-/// Consecutive rows, column by column: differences as variable-length integers, then zstd.
+/// Consecutive rows, column by column.
 struct StoredBlock {
     std::size_t rows = 0;
     std::vector<ColumnSummary> columns;

@@ -54,14 +54,6 @@ void TableStorage::close(std::size_t index) {
     }
 }
 
-void TableStorage::padTo(std::int64_t rows) {
-    while (size() < rows) {
-        if (recent_.size() > 2 * recentBlocks)
-            settle();
-        std::memcpy(append(false), schema_.blankRow.data(), rowBytes_);
-    }
-}
-
 void TableStorage::awaitPacking() const {
     if (packer_)
         packer_->drain();

@@ -30,8 +30,6 @@ public:
         return recent_[(index - packedRows_) / blockRows].rows.get() + index % blockRows * rowBytes_;
     }
     void close(std::size_t index);
-    /// Adds blank rows until there are this many. It may settle().
-    void padTo(std::int64_t size);
 
     /// Packs old blocks. It ends the life of references to rows.
     void settle();
@@ -89,8 +87,11 @@ public:
     std::int64_t size() const { return storage_->size(); }
     /// Adds blank rows until there are this many, which ends the life of references to this table's rows.
     void padTo(std::int64_t rows) {
-        if (size() < rows)
-            storage_->padTo(rows);
+        while (size() < rows) {
+            if (size() % blockRows == 0)
+                storage_->settle();
+            add({});
+        }
     }
 
 private:

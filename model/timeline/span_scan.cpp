@@ -107,8 +107,12 @@ private:
                 !mayHoldWanted(block))
                 continue;
             const std::bitset<blockRows> failing = failingIn(block, filter);
+            if (query_.onlyMatching && failing.all())
+                continue;
             const Reader read(trace_, block);
             for (std::size_t place = 0; place < block.size(); ++place) {
+                if (query_.onlyMatching && failing[place])
+                    continue;
                 PlacedSpan placed = read(place);
                 if (!settle(trace_, placed, *block.key(place)))
                     continue;

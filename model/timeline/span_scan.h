@@ -12,6 +12,8 @@ struct SpanQuery {
     std::vector<TrackId> tracks = {};
     /// Spans that do not pass are visited too, and flagged.
     Filter filter = {};
+    /// Leaves those out instead.
+    bool onlyMatching = false;
     std::stop_token stop = {};
     /// The tracks of CQs and the others come from different tables, so two threads can share the work.
     bool withQueues = true;

@@ -1,5 +1,6 @@
 #include "model/timeline/summaries.h"
 
+#include "model/query/row_filter.h"
 #include "model/store/schema_builder.h"
 
 #include <fmt/format.h>
@@ -21,11 +22,11 @@ std::string stampOf(const Case& trace) {
     return stamp;
 }
 
-Tracks scanSummaries(const Case& trace, const Filter& filter, const std::stop_token& stop) {
+Tracks scanSummaries(const Case& trace, const SpanQuery& query) {
     const auto tracks = static_cast<std::size_t>(trace.count<Cq>() + 2 * trace.count<Connection>() + 1);
     const TrackBudget budget{.buckets = std::clamp<std::size_t>(300'000 / tracks, 32, 4096),
                              .spans = std::clamp<std::size_t>(100'000 / tracks, 16, 2048)};
-    return buildTracks(trace, {.filter = filter, .stop = stop}, budget);
+    return buildTracks(trace, query, budget);
 }
 
 /// Hands out a table's rows in runs.
@@ -45,6 +46,48 @@ private:
     std::size_t taken_ = 0;
 };
 
+Tracks storedSummaries(const Case& trace) {
+    RunReader<Bucket> buckets(trace);
+    RunReader<Span> spans(trace);
+    RunReader<BusyTimeRow> busyTimes(trace);
+    Tracks tracks;
+    for (const TrackSummaryRow& row : trace.all<TrackSummaryRow>()) {
+        const auto ownBuckets = buckets.take(row.buckets);
+        const auto ownSpans = spans.take(row.spans);
+        TrackData data{.count = row.count,
+                       .load = {row.initial, Duration(row.resolution), {ownBuckets.begin(), ownBuckets.end()}},
+                       .spans = {ownSpans.begin(), ownSpans.end()},
+                       .longestLeftOut = Duration(row.longestLeftOut)};
+        stackSpans(data.spans, mostLevels);
+        for (const BusyTimeRow& busy : busyTimes.take(row.busyTimes))
+            data.busy.push_back({busy.start, busy.end});
+        tracks[{row.kind, row.source, row.owner}] = std::make_shared<TrackData>(std::move(data));
+    }
+    return tracks;
+}
+
+/// Measures only the spans that pass, since the load of all is known.
+void addMatching(Tracks& tracks, const Case& trace, const Filter& filter, const std::stop_token& stop) {
+    SpanQuery query{.filter = filter, .onlyMatching = true, .stop = stop};
+    for (const auto& [id, data] : tracks)
+        if (appliesTo(filter, tableOf(id.kind)))
+            query.tracks.push_back(id);
+    if (query.tracks.empty())
+        return;
+    std::map<const TableSchema*, RowFilter> filters;
+    for (const auto& [id, matching] : scanSummaries(trace, query)) {
+        throwIfStopped(stop);
+        const TableSchema& table = tableOf(id.kind);
+        const RowFilter& test = filters.try_emplace(&table, trace, table, filter).first->second;
+        auto data = std::make_shared<TrackData>(*tracks.at(id));
+        data->matching = matching->load;
+        for (Span& span : data->spans)
+            if (matching->count == 0 || !test.passes(span.key))
+                span.flags |= Span::FilteredOut;
+        tracks[id] = std::move(data);
+    }
+}
+
 } // namespace
 
 const TableSchema& TrackSummaryRow::schema() {
@@ -63,7 +106,7 @@ void storeSummaries(Case& trace, const std::stop_token& stop) {
     std::vector<Bucket> buckets;
     std::vector<Span> spans;
     std::vector<BusyTimeRow> busyTimes;
-    for (const auto& [id, data] : scanSummaries(trace, {}, stop)) {
+    for (const auto& [id, data] : scanSummaries(trace, {.stop = stop})) {
         rows.push_back({id.kind, id.source, id.owner, data->count, data->load.initial, data->load.resolution.count(),
                         data->longestLeftOut.count(), std::ssize(data->load.buckets), std::ssize(data->spans),
                         std::ssize(data->busy)});
@@ -80,24 +123,10 @@ void storeSummaries(Case& trace, const std::stop_token& stop) {
 }
 
 Tracks summariesOf(const Case& trace, const Filter& filter, const std::stop_token& stop) {
-    if (!filter.empty() || trace.attachment(stampName) != stampOf(trace))
-        return scanSummaries(trace, filter, stop);
-    RunReader<Bucket> buckets(trace);
-    RunReader<Span> spans(trace);
-    RunReader<BusyTimeRow> busyTimes(trace);
-    Tracks tracks;
-    for (const TrackSummaryRow& row : trace.all<TrackSummaryRow>()) {
-        const auto ownBuckets = buckets.take(row.buckets);
-        const auto ownSpans = spans.take(row.spans);
-        TrackData data{.count = row.count,
-                       .load = {row.initial, Duration(row.resolution), {ownBuckets.begin(), ownBuckets.end()}},
-                       .spans = {ownSpans.begin(), ownSpans.end()},
-                       .longestLeftOut = Duration(row.longestLeftOut)};
-        stackSpans(data.spans, mostLevels);
-        for (const BusyTimeRow& busy : busyTimes.take(row.busyTimes))
-            data.busy.push_back({busy.start, busy.end});
-        tracks[{row.kind, row.source, row.owner}] = std::make_shared<TrackData>(std::move(data));
-    }
+    if (trace.attachment(stampName) != stampOf(trace))
+        return scanSummaries(trace, {.filter = filter, .stop = stop});
+    Tracks tracks = storedSummaries(trace);
+    addMatching(tracks, trace, filter, stop);
     return tracks;
 }
 

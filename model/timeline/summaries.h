@@ -30,7 +30,7 @@ struct BusyTimeRow {
 
 /// The pass. It depends on the clocks' offsets.
 void storeSummaries(Case& trace, const std::stop_token& stop);
-/// The stored ones if they are of this very snapshot and nothing is filtered; otherwise it scans for them.
+/// The stored ones if they are of this very snapshot; otherwise it scans for them.
 Tracks summariesOf(const Case& trace, const Filter& filter = {}, const std::stop_token& stop = {});
 
 } // namespace rdmascope

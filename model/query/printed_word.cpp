@@ -1,0 +1,163 @@
+#include "model/query/printed_word.h"
+
+#include "model/events/format_syntax.h"
+#include "model/query/filter.h"
+
+#include <algorithm>
+#include <charconv>
+#include <re2/re2.h>
+#include <set>
+
+namespace rdmascope {
+namespace {
+
+bool isLetterOrDigit(char letter) {
+    return (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
+}
+
+std::vector<std::string> matchesOf(const RE2& pattern, std::string_view text) {
+    std::vector<std::string> matches;
+    re2::StringPiece rest(text.data(), text.size());
+    for (std::string match; RE2::FindAndConsume(&rest, pattern, &match);)
+        matches.push_back(match);
+    return matches;
+}
+
+/// The text of a print expression's string, and then each of its arguments without spaces.
+std::vector<std::string> partsOfPrinting(std::string_view expression) {
+    std::vector<std::string> parts(1);
+    int depth = 0;
+    char quote = 0;
+    for (std::size_t at = 0; at < expression.size(); ++at) {
+        const char next = expression[at];
+        if (quote ? next == quote : next == '"' || next == '\'') {
+            quote = quote ? '\0' : next;
+        } else if (quote) {
+            const std::size_t length = next == '\\' ? 2 : 1;
+            parts.back() += parts.size() == 1 ? expression.substr(at, length) : " ";
+            at += length - 1;
+        } else if (next == ',' && depth == 0) {
+            parts.emplace_back();
+        } else if (next != ' ') {
+            depth += next == '(' || next == '{' ? 1 : next == ')' || next == '}' ? -1 : 0;
+            parts.back() += next;
+        }
+    }
+    return parts;
+}
+
+/// For each conversion of a printf format, whether it prints an integer with no letter or digit next to it but 0x.
+std::vector<bool> loneNumbersIn(std::string_view format) {
+    static const RE2 integer(R"([#0-9-]*(?:ll?|[LzZ])?[diuxXp])", RE2::Latin1);
+    std::vector<bool> areLone;
+    for (std::size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 1)) {
+        const std::size_t last = format.find_first_not_of("#+-.*0123456789hlLzZ", at + 1);
+        if (last == format.npos)
+            break;
+        std::string_view before = format.substr(0, at);
+        before.remove_suffix(before.ends_with("0x") && !before.ends_with("%0x") ? 2 : 0);
+        const std::string_view after = format.substr(last + 1, 1);
+        const bool touches = (!before.empty() && (isLetterOrDigit(before.back()) || before.back() == '%')) ||
+                             (!after.empty() && (isLetterOrDigit(after[0]) || after[0] == '%'));
+        if (format[last] != '%')
+            areLone.push_back(!touches && RE2::FullMatch({format.data() + at + 1, last - at}, integer));
+        at = last;
+    }
+    return areLone;
+}
+
+struct FieldUses {
+    std::set<std::string> asLoneNumber;
+    std::set<std::string> otherwise;
+};
+
+FieldUses fieldUsesIn(const EventType& type) {
+    static const RE2 wholeField(R"(\(*(?:\((?:unsigned|long|int|u32|u64)+\))?\(*REC->(\w+)\)*)", RE2::Latin1);
+    static const RE2 name(R"((\w+))", RE2::Latin1);
+    const std::optional<FormatParts> format = splitFormat(type.format, 8);
+    const std::vector<std::string> parts = partsOfPrinting(format ? format->printExpression : "");
+    std::vector<bool> areLone = loneNumbersIn(parts[0]);
+    if (areLone.size() != parts.size() - 1)
+        areLone.assign(parts.size() - 1, false);
+    FieldUses uses;
+    for (std::size_t argument = 0; argument < areLone.size(); ++argument) {
+        if (std::string field; areLone[argument] && RE2::FullMatch(parts[argument + 1], wholeField, &field))
+            uses.asLoneNumber.insert(field);
+        else
+            std::ranges::copy(matchesOf(name, parts[argument + 1]),
+                              std::inserter(uses.otherwise, uses.otherwise.end()));
+    }
+    return uses;
+}
+
+std::vector<std::uint32_t> numbersIn(std::string_view word) {
+    static const RE2 run("([0-9A-Za-z]+)", RE2::Latin1);
+    std::vector<std::uint32_t> numbers;
+    for (const std::string& token : matchesOf(run, word)) {
+        if (equalIgnoringCase(token, "nil")) // A null pointer.
+            numbers.push_back(0);
+        const char* const first = token.data() + (equalIgnoringCase(token.substr(0, 2), "0x") ? 2 : 0);
+        const char* const end = token.data() + token.size();
+        for (const int base : {10, 16})
+            if (std::uint64_t value = 0; std::from_chars(first, end, value, base).ptr == end)
+                numbers.push_back(static_cast<std::uint32_t>(value));
+    }
+    return numbers;
+}
+
+} // namespace
+
+PrintedWord::PrintedWord(const EventType& type, std::string_view word)
+    : wordsNumbers_(numbersIn(word)),
+      hasWholeEnds_(!word.empty() && isLetterOrDigit(word.front()) && isLetterOrDigit(word.back())) {
+    const FieldUses uses = fieldUsesIn(type);
+    for (const FieldLayout& field : type.fields) {
+        // A field that the format leaves out is still printed, by its name, if the format cannot be.
+        if (field.shape != FieldLayout::Shape::Integer || uses.otherwise.contains(field.name))
+            wordingFields_.emplace_back(type, FieldSpec{field.name});
+        else if (uses.asLoneNumber.contains(field.name) || !field.name.starts_with("common_"))
+            numberFields_.emplace_back(type, FieldSpec{field.name});
+    }
+}
+
+bool PrintedWord::isIn(std::string_view payload, const std::function<bool()>& printsIt) {
+    constexpr std::size_t mostVerdicts = 1 << 14;
+    constexpr std::size_t longestWording = 1024;
+    if (!hasWholeEnds_ || mayPrintWordsNumber(payload) || !describeWording(payload) || wording_.size() > longestWording)
+        return printsIt();
+    if (const auto known = verdicts_.find(wording_); known != verdicts_.end())
+        return known->second;
+    if (verdicts_.size() >= mostVerdicts)
+        verdicts_.clear();
+    return verdicts_[wording_] = printsIt();
+}
+
+bool PrintedWord::mayPrintWordsNumber(std::string_view payload) const {
+    if (wordsNumbers_.empty())
+        return false;
+    return std::ranges::any_of(numberFields_, [&](const Field& field) {
+        // It may be printed as signed or not, whatever its type.
+        const auto value = static_cast<std::uint32_t>(*field.number(payload));
+        const std::uint32_t mask =
+            !field.layout() || field.layout()->size >= 4 ? ~0U : (1U << 8 * field.layout()->size) - 1;
+        return std::ranges::any_of(wordsNumbers_, [&](std::uint32_t number) {
+            return number == value || number == 0 - value || number == (value & mask);
+        });
+    });
+}
+
+bool PrintedWord::describeWording(std::string_view payload) {
+    const auto addSize = [this](std::size_t size) {
+        wording_.append(reinterpret_cast<const char*>(&size), sizeof size);
+    };
+    wording_.clear();
+    addSize(payload.size());
+    return std::ranges::all_of(wordingFields_, [&](const Field& field) {
+        const std::string_view bytes = field.bytes(payload);
+        addSize(bytes.size());
+        wording_.append(bytes);
+        return field.layout() && std::size_t{field.layout()->offset} + field.layout()->size <= payload.size();
+    });
+}
+
+} // namespace rdmascope

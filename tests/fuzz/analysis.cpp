@@ -1,0 +1,21 @@
+#include "model/analysis/analysis.h"
+#include "importers/text/read_text.h"
+#include "model/events/errors.h"
+#include "model/summary/summary.h"
+
+// The input is trace text or a log, which goes through the trackers and passes, and is then summarised.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    using namespace rdmascope;
+    Analysis analysis;
+    const Key<Source> source = analysis.addSource("fuzz");
+    BatchBuilder builder([&](EventBatch&& batch, double) { analysis.add(source, std::move(batch)); });
+    try {
+        const SourceRead read = readText(InputFile::fromBytes("fuzz", {data, size}), builder);
+        builder.flush();
+        analysis.endSource(source, read.info);
+    } catch (const FileError&) {
+        return 0;
+    }
+    summaryText(analysis.finish(), 100);
+    return 0;
+}

@@ -1,0 +1,27 @@
+#include "model/store/column_codec.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+// The input is taken as a stored column, which must stay within its bounds, and as cells, which must come back.
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+    using namespace rdmascope;
+    const ColumnSummary bounds{-5, Cell{1} << 60, 0, 1};
+    const std::string stored = std::string(data, size) + std::string(8, '\0');
+    std::vector<Cell> cells(150);
+    for (const auto decode : {decodeTiles, decodeDifferences})
+        if (decode({stored.data(), size}, bounds, cells) &&
+            !std::ranges::all_of(cells, [&](Cell cell) { return bounds.mayHold(cell); }))
+            std::abort();
+
+    cells.resize(size / sizeof(Cell));
+    std::vector<char> room(ColumnEncoder::roomFor(cells.size()));
+    ColumnEncoder encoder(room.data());
+    for (std::size_t row = 0; row < cells.size(); row += ColumnEncoder::tileRows)
+        encoder.addTile(data + row * sizeof(Cell), std::min(ColumnEncoder::tileRows, cells.size() - row), sizeof(Cell));
+    if (!decodeTiles(encoder.bytes(), encoder.summary(), cells) ||
+        (!cells.empty() && std::memcmp(cells.data(), data, cells.size() * sizeof(Cell)) != 0))
+        std::abort();
+    return 0;
+}
