@@ -40,8 +40,28 @@ Key<Connection> ConnectionBook::open(const Step& step, Side side, bool isBeginni
                                                         .from = isBeginning ? step.time : host_.firstTime()});
     (*this)[key].transport = key;
     all_.push_back(key);
+    connected_.push_back(key);
+    if (isBeginning)
+        attempts_.push_back(key);
+    if (side != Side::Server)
+        unreplaced_.insert(key);
     states_.try_emplace(*key);
     return key;
+}
+
+const std::vector<Key<Connection>>& ConnectionBook::connected() {
+    if (std::exchange(hasNewDisconnects_, false))
+        std::erase_if(connected_, [&](Key<Connection> key) { return isDisconnected(key); });
+    return connected_;
+}
+
+const std::vector<Key<Connection>>& ConnectionBook::attempts() {
+    std::erase_if(attempts_, [&](Key<Connection> key) {
+        const Connection& each = (*this)[key];
+        const bool isOver = each.end && (each.connectResult || (!each.cause && isDisconnected(key)));
+        return each.side == Side::Server || isOver;
+    });
+    return attempts_;
 }
 
 void ConnectionBook::setAddresses(Key<Connection> key, Text local, Text peer) {
@@ -61,10 +81,10 @@ void ConnectionBook::setAddresses(Key<Connection> key, Text local, Text peer) {
     if (hadPeer || !connection.start || connection.side != Side::Client)
         return;
     // A guess that its first RPC's XID will confirm or correct.
-    for (const Key<Connection> earlier : all_) {
+    for (const Key<Connection> earlier : unreplaced_) {
         const Connection& old = (*this)[earlier];
         const bool wasLost = old.end && (old.endReason != EndReason::Closed || old.outstandingRpcs > 0);
-        if (earlier != key && wasLost && old.side == Side::Client && old.peerAddress == peer && !stateOf(earlier).next)
+        if (earlier != key && wasLost && old.side == Side::Client && old.peerAddress == peer)
             return follow(key, earlier);
     }
 }
@@ -72,8 +92,10 @@ void ConnectionBook::setAddresses(Key<Connection> key, Text local, Text peer) {
 void ConnectionBook::follow(Key<Connection> key, Key<Connection> previous) {
     (*this)[key].previous = previous;
     (*this)[key].transport = previous ? (*this)[previous].transport : key;
-    if (previous)
+    if (previous) {
         stateOf(previous).next = key;
+        unreplaced_.erase(previous);
+    }
 }
 
 void ConnectionBook::markAsRpc(Key<Connection> key) {
@@ -135,6 +157,7 @@ void ConnectionBook::noteEnd(Key<Connection> key, Time time) {
 void ConnectionBook::disconnect(Key<Connection> key, const Step& step, EndReason reason) {
     if (std::exchange(stateOf(key).isDisconnected, true))
         return;
+    hasNewDisconnects_ = true;
     noteEnd(key, step.time);
     Connection& connection = (*this)[key];
     connection.end = connection.until = std::max(step.time, connection.from);
@@ -174,8 +197,10 @@ void ConnectionBook::countRpc(Key<Connection> key, Number xid) {
         if ((*this)[*earlier].transport == connection.transport)
             return;
         // A sibling transport to the same peer may have taken that place by guess.
-        if (const Key<Connection> guessed = connection.previous)
+        if (const Key<Connection> guessed = connection.previous) {
             stateOf(guessed).next = {};
+            unreplaced_.insert(guessed);
+        }
         if (old.next && !stateOf(old.next).lastXid && !(*this)[old.next].end)
             follow(old.next, connection.previous);
         return follow(key, *earlier);

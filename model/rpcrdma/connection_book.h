@@ -2,6 +2,8 @@
 
 #include "model/rpcrdma/host.h"
 
+#include <set>
+
 namespace rdmascope {
 
 inline constexpr std::string_view rpcOverRdma = "RPC-over-RDMA";
@@ -19,7 +21,10 @@ public:
 
     Connection& operator[](Key<Connection> key) const { return host_.connections[key]; }
     bool isDisconnected(Key<Connection> key) const { return states_.at(*key).isDisconnected; }
-    const std::vector<Key<Connection>>& all() const { return all_; }
+    /// Oldest first: those that are not disconnected, and those that a client may still be making. A trace can have
+    /// tens of thousands that are neither.
+    const std::vector<Key<Connection>>& connected();
+    const std::vector<Key<Connection>>& attempts();
 
     /// `isBeginning` says that the step starts it, rather than being our first sight of it.
     Key<Connection> open(const Step& step, Side side, bool isBeginning);
@@ -65,6 +70,10 @@ private:
     TableWriter<ConnectionStep> steps_;
     TableWriter<CreditGrant> grants_;
     std::vector<Key<Connection>> all_;
+    std::vector<Key<Connection>> connected_;
+    bool hasNewDisconnects_ = false;
+    std::vector<Key<Connection>> attempts_;
+    std::set<Key<Connection>> unreplaced_;
     absl::node_hash_map<std::int64_t, State> states_;
     /// On CQs whose connection is not known yet.
     std::map<Key<Cq>, LooseFlushes> looseFlushes_;

@@ -4,30 +4,28 @@
 
 namespace rdmascope {
 
-std::vector<Key<Connection>> ConnectionTracker::candidatesFor(const Step& step) const {
+std::vector<Key<Connection>> ConnectionTracker::candidatesFor(const Step& step) {
     const std::string_view peer = host_.tables.text(step.peer);
     std::vector<Key<Connection>> candidates;
-    for (const Key<Connection> key : book_.all()) {
+    for (const Key<Connection> key : book_.connected()) {
         const Connection& connection = book_[key];
         const std::string_view known = host_.tables.text(connection.peerAddress);
         const bool eitherLacksPort = hostOf(peer) == peer || hostOf(known) == known;
         const bool peerFits =
             peer.empty() || known.empty() || peer == known || (eitherLacksPort && hostOf(peer) == hostOf(known));
         const bool deviceFits = !step.name || !connection.device || step.name == connection.device;
-        if (!book_.isDisconnected(key) && peerFits && deviceFits &&
-            (step.side == Side::Unknown || step.side == connection.side))
+        if (peerFits && deviceFits && (step.side == Side::Unknown || step.side == connection.side))
             candidates.push_back(key);
     }
     return candidates;
 }
 
 /// The oldest connection that is being made to the step's peer and passes the test.
-Key<Connection> ConnectionTracker::awaited(const Step& step,
-                                           const std::function<bool(const Connection&)>& isFree) const {
-    for (const Key<Connection> key : book_.all()) {
+Key<Connection> ConnectionTracker::awaited(const Step& step, const std::function<bool(const Connection&)>& isFree) {
+    for (const Key<Connection> key : book_.attempts()) {
         const Connection& connection = book_[key];
-        if (connection.start && connection.side == Side::Client &&
-            (!step.peer || connection.peerAddress == step.peer) && isFree(connection))
+        if (connection.side == Side::Client && (!step.peer || connection.peerAddress == step.peer) &&
+            isFree(connection))
             return key;
     }
     return {};
@@ -189,7 +187,7 @@ Key<Connection> ConnectionTracker::ownerOf(const Step& step, Key<Cq> cqKey) {
         const bool mayBeNew = cq.kernelId ? !own && each.start && each.start <= cq.from : true;
         return each.side == cq.side && isRpc && !each.end && mayBeNew;
     };
-    const std::vector<Key<Connection>>& all = book_.all();
+    const std::vector<Key<Connection>>& all = book_.connected();
     const bool isClear = !cq.kernelId || std::ranges::count_if(all, lacksQueue) == 1;
     const auto found = isClear ? std::find_if(all.rbegin(), all.rend(), lacksQueue) : all.rend();
     const Key<Connection> key = found != all.rend() ? *found : book_.open(step, cq.side, false);
@@ -259,7 +257,7 @@ void ConnectionTracker::onCqEnding(const Step& step, Key<Cq> cqKey) {
     placeByElimination(false);
 }
 
-std::vector<Key<Connection>> ConnectionTracker::ownersOf(const UnplacedEnd& end) const {
+std::vector<Key<Connection>> ConnectionTracker::ownersOf(const UnplacedEnd& end) {
     Step first = end.steps.front();
     first.side =
         first.action == Action::Disconnected || first.action == Action::DisconnectInjected ? Side::Client : first.side;

@@ -23,7 +23,7 @@ public:
     void onFailedCompletion(const Step& step, Key<Cq> cq);
     void onCqEnding(const Step& step, Key<Cq> cq);
     /// The live connections that a step's peer or device may mean.
-    std::vector<Key<Connection>> candidatesFor(const Step& step) const;
+    std::vector<Key<Connection>> candidatesFor(const Step& step);
     void finish();
 
 private:
@@ -34,10 +34,10 @@ private:
     };
 
     Key<Connection> connectionFor(const Step& step);
-    Key<Connection> awaited(const Step& step, const std::function<bool(const Connection&)>& isFree) const;
+    Key<Connection> awaited(const Step& step, const std::function<bool(const Connection&)>& isFree);
     void apply(Key<Connection> key, const Step& step);
     void attachAllocated(Key<Connection> key);
-    std::vector<Key<Connection>> ownersOf(const UnplacedEnd& end) const;
+    std::vector<Key<Connection>> ownersOf(const UnplacedEnd& end);
     void place(std::size_t unplaced, Key<Connection> key);
     void placeByElimination(bool isFinal);
 
