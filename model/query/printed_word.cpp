@@ -66,6 +66,13 @@ std::vector<bool> loneNumbersIn(std::string_view format) {
     return areLone;
 }
 
+const RE2& rawBytesPattern() {
+    static const RE2 pattern(
+        R"(__print_hex|__print_array|__get_(rel_)?dynamic_array|REC->\w+\)*\[|%[0-9*.]*p[A-EG-RT-Za-eg-rt-z]|\nname: bprint)",
+        RE2::Latin1);
+    return pattern;
+}
+
 struct FieldUses {
     std::set<std::string> asLoneNumber;
     std::set<std::string> otherwise;
@@ -109,7 +116,8 @@ std::vector<std::uint32_t> numbersIn(std::string_view word) {
 
 PrintedWord::PrintedWord(const EventType& type, std::string_view word)
     : wordsNumbers_(numbersIn(word)),
-      hasWholeEnds_(!word.empty() && isLetterOrDigit(word.front()) && isLetterOrDigit(word.back())) {
+      hasWholeEnds_(!word.empty() && isLetterOrDigit(word.front()) && isLetterOrDigit(word.back())),
+      printsRawBytes_(RE2::PartialMatch(type.format, rawBytesPattern())) {
     const FieldUses uses = fieldUsesIn(type);
     for (const FieldLayout& field : type.fields) {
         // A field that the format leaves out is still printed, by its name, if the format cannot be.
@@ -148,12 +156,15 @@ bool PrintedWord::mayPrintWordsNumber(std::string_view payload) const {
 
 bool PrintedWord::describeWording(std::string_view payload) {
     const auto addSize = [this](std::size_t size) {
-        wording_.append(reinterpret_cast<const char*>(&size), sizeof size);
+        wording_.push_back(static_cast<char>(size));
+        wording_.push_back(static_cast<char>(size >> 8));
     };
     wording_.clear();
     addSize(payload.size());
     return std::ranges::all_of(wordingFields_, [&](const Field& field) {
-        const std::string_view bytes = field.bytes(payload);
+        // Whatever was in the buffer before lies behind the end of a string.
+        const bool endsAtNul = field.layout() && field.layout()->isString && !printsRawBytes_;
+        const std::string_view bytes = endsAtNul ? field.text(payload) : field.bytes(payload);
         addSize(bytes.size());
         wording_.append(bytes);
         return field.layout() && std::size_t{field.layout()->offset} + field.layout()->size <= payload.size();

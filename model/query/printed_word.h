@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/events/batch_builder.h"
 #include "model/events/field.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <functional>
 
 namespace rdmascope {
@@ -25,10 +25,11 @@ private:
     /// The low halves of what the word's numbers may stand for.
     std::vector<std::uint32_t> wordsNumbers_;
     bool hasWholeEnds_;
+    bool printsRawBytes_;
     std::vector<Field> numberFields_;
     std::vector<Field> wordingFields_;
     std::string wording_;
-    StringMap<bool> verdicts_;
+    absl::flat_hash_map<std::string, bool> verdicts_;
 };
 
 } // namespace rdmascope

@@ -37,19 +37,20 @@ std::size_t EventReader::load(Key<EventRow> event) {
         types_ = block.column(&EventRow::type);
         payloads_ = nullptr;
         firstKey_ = block.firstKey();
+        endKey_ = firstKey_ + static_cast<std::int64_t>(block.size());
     }
     return place;
 }
 
 Key<EventTypeRow> EventReader::typeOf(Key<EventRow> event) {
-    if (!trace_.has(event))
+    if (!exists(event))
         return {};
     const std::size_t place = load(event);
     return types_[place];
 }
 
 std::string_view EventReader::payload(Key<EventRow> event) {
-    if (!trace_.has(event))
+    if (!exists(event))
         return {};
     const std::size_t place = load(event);
     if (!payloads_)

@@ -23,11 +23,13 @@ public:
     SqlValue field(Key<EventRow> event, std::string_view name);
 
 private:
+    bool exists(Key<EventRow> event) const { return (*event >= firstKey_ && *event < endKey_) || trace_.has(event); }
     /// The event's position in the block, which is loaded if it has to be.
     std::size_t load(Key<EventRow> event);
 
     const Case& trace_;
     std::int64_t firstKey_ = nullCell;
+    std::int64_t endKey_ = nullCell;
     Cells<Key<EventTypeRow>> types_;
     std::shared_ptr<const UnpackedColumn> payloads_;
 };

@@ -99,16 +99,17 @@ TEST(EventSelection, WordSearchMissesNothing) {
         std::ranges::replace_if(
             spaced, [](char letter) { return !std::isalnum(letter); }, ' ');
         for (const std::string_view word : split(spaced, ' '))
-            if (word.size() > 3 && !parseInteger(word) && word.find_first_not_of("0123456789abcdef") != word.npos)
+            if (!word.empty() && (word.size() != 8 || word.find_first_not_of("0123456789abcdef") != word.npos))
                 words.emplace(word);
     }
-    std::vector<std::string> sample{"0x49bc2900", "nfsv3", "xprt_timer", "absent"};
-    std::ranges::sample(words, std::back_inserter(sample), 12, std::mt19937(20049));
+    std::vector<std::string> sample{"0x49bc2900", "nfsv3", "xprt_timer", "absent", "READ",     "cid=92",
+                                    "status=0",   "107",   "0x0",        "SGEs",   "192.0.2.1"};
+    std::ranges::sample(words, std::back_inserter(sample), 20, std::mt19937(20049));
     for (const std::string& word : sample) {
         Progress progress;
         const auto expected =
             std::ranges::count_if(lines, [&](const std::string& line) { return containsWord(line, word); });
-        EXPECT_EQ(selectEvents(trace, {.filter = Filter(word)}, progress).size(), expected) << word;
+        EXPECT_EQ(selectEvents(trace, {.filter = Filter('"' + word + '"')}, progress).size(), expected) << word;
     }
 }
 

@@ -1,4 +1,6 @@
 #include "app/import/import_job.h"
+#include "model/analysis/analysis.h"
+#include "model/events/batch_builder.h"
 #include "model/events/format.h"
 #include "model/figures/percentile_finder.h"
 #include "model/sql/result_writer.h"
@@ -124,6 +126,36 @@ TEST(TableWriter, KeepsEveryChangeToOldAndOpenRows) {
         trace.setTable(Gap::schema(), table);
         EXPECT_TRUE(std::ranges::equal(trace.all<Gap>(), expected, {}, &Gap::lost));
     }
+}
+
+TEST(Blocks, GiveBackColumnsOfEveryWidthAndPattern) {
+    std::mt19937_64 random(20049);
+    for (int round = 0; round < 400; ++round) {
+        const std::uint64_t mask = ~std::uint64_t{0} >> random() % 64;
+        const std::uint64_t nullsInEight = random() % 9;
+        std::uint64_t level = random();
+        std::vector<Cell> cells(2 * (1 + random() % 300));
+        for (std::size_t at = 0; at < cells.size(); ++at) {
+            const std::uint64_t value = at % 2 == 0 ? level += random() & mask : random() & mask;
+            cells[at] = random() % 8 < nullsInEight ? nullCell : static_cast<Cell>(value);
+        }
+        std::vector<Cell> back(cells.size());
+        unpackRows(packBlock(cells.data(), cells.size() / 2, 2, nullptr), back.data());
+        ASSERT_EQ(back, cells) << round;
+    }
+}
+
+TEST(Limits, ABlockOfHugeLinesIsRefusedByName) {
+    Analysis analysis;
+    const Key<Source> source = analysis.addSource("huge.log");
+    BatchBuilder builder([&](EventBatch&& batch, double) { analysis.add(source, std::move(batch)); });
+    const auto addLines = [&] {
+        const TypeId type = builder.addType({.name = "unheard_of"});
+        for (int line = 0; line < 200; ++line)
+            builder.add({.type = type}, std::string(1'000'000, 'x'));
+        analysis.snapshot();
+    };
+    EXPECT_THAT(addLines, ThrowsMessage<FileError>(HasSubstr("huge.log: is past the limit on the bytes in 4096")));
 }
 
 TEST(Percentiles, AreNearestRanksForAnyCount) {
