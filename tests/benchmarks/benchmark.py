@@ -10,13 +10,16 @@ import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import shapes
 
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parent / "data"
 PARTS = ["import", "v6", "text", "window", "report", "decode", "hfi1", "shapes", "scale"]
+STEPS = ["open", "sort", "filter"]
 Command = list[str | Path]
+Figures = dict[str, Any]
 
 
 @dataclass(frozen=True, order=True)
@@ -42,6 +45,37 @@ def measure(command: Command, runs: int = 1, output: Path = Path(os.devnull)) ->
 
 def row(what: str, ours: object, beside: object = "", result: str = "") -> None:
     print(f"| {what} | {ours} | {beside} | {result} |", flush=True)
+
+
+class Window:
+    """What window_benchmark measured. Each figure is the best of its runs."""
+
+    def __init__(self, runs: list[Figures]) -> None:
+        self.runs = runs
+        self.start_up = min(run["start_up_ms"] for run in runs)
+        self.opening = min(run["first_frame"]["ms"] for run in runs)
+        self.stall = min(run["longest_stall_ms"] for run in runs)
+        zooms = zip(*(run["frames"]["zooms"] for run in runs))
+        frames = [(min(each["p95_ms"] for each in zoom), min(each["empty_plot"]["p95_ms"] for each in zoom))
+                  for zoom in zooms]
+        self.frame, self.empty_frame = max(frames, default=(0, 0))
+
+    def slowest(self, view: str, kind: str) -> float | None:
+        if kind == "open":
+            return float(min(run["views"][view]["open"]["ms"] for run in self.runs))
+        steps = zip(*(run["views"][view][kind].values() for run in self.runs))
+        return max((min(each["ms"] for each in step) for step in steps), default=None)
+
+    def slowest_of_all(self) -> str:
+        steps = [(self.slowest(view, kind) or 0, view, kind) for view in self.runs[0]["views"] for kind in STEPS]
+        return "{1}, {2}: {0:.0f} ms".format(*max(steps))
+
+    def show_views(self) -> None:
+        for view in self.runs[0]["views"]:
+            times = (self.slowest(view, kind) for kind in STEPS)
+            row(f"{view}: open, slowest sort, slowest filter",
+                ", ".join("none" if ms is None else f"{ms:.0f} ms" for ms in times))
+        row("longest stall of the UI thread", f"{self.stall:.0f} ms")
 
 
 def faster(ours: float, peer: float) -> str:
@@ -73,20 +107,15 @@ class Benchmark:
         found = subprocess.check_output([self.rdmascope, "query", stored, "--sql", sql, "--format", "json"])
         return int(json.loads(found)[0]["n"])
 
-    def show_window(self, stored: Path, peer: Cost | None) -> None:
-        figures = json.loads(subprocess.check_output([self.programs / "window_benchmark", stored]))
-        opening = figures["first_frame"]["ms"]
-        ours = f"{opening:.0f} ms, after a start of {figures['start_up_ms']:.0f} ms"
-        beside = (f"KernelShark's load: {peer}", faster(opening / 1000, peer.seconds)) if peer else ()
-        row("open the .rdmadb, to the first frame", ours, *beside)
-        worst = max(figures["frames"]["zooms"], key=lambda zoom: zoom["p95_ratio"])
-        row("pan or zoom frame, p95, at the worst zoom", f"{worst['p95_ms']:.1f} ms",
-            f"empty plot: {worst['empty_plot']['p95_ms']:.1f} ms", f"{worst['p95_ratio']:.1f} times")
-        for name, view in figures["views"].items():
-            slowest = [max((step["ms"] for step in view[kind].values()), default=None) for kind in ("sort", "filter")]
-            times = ", ".join("none" if ms is None else f"{ms:.0f} ms" for ms in [view["open"]["ms"], *slowest])
-            row(f"{name}: open, slowest sort, slowest filter", times)
-        row("longest stall of the UI thread", f"{figures['longest_stall_ms']:.0f} ms")
+    def window_figures(self, *arguments: str | Path) -> Figures:
+        return dict(json.loads(subprocess.check_output([self.programs / "window_benchmark", *arguments])))
+
+    def window_on(self, stored: Path, runs: int = 0) -> Window:
+        return Window([self.window_figures(stored) for _ in range(runs or self.runs)])
+
+    @cached_property
+    def window(self) -> Window:
+        return self.window_on(self.imported())
 
     @property
     def other(self) -> Path:
@@ -136,7 +165,12 @@ class Benchmark:
         text.unlink()
 
     def part_window(self) -> None:
-        self.show_window(self.imported(), self.loading)
+        window = self.window
+        row("open the .rdmadb, to the first frame", f"{window.opening:.0f} ms, after a start of {window.start_up:.0f} ms",
+            f"KernelShark's load: {self.loading}", faster(window.opening / 1000, self.loading.seconds))
+        row("pan or zoom frame, p95, at the worst zoom", f"{window.frame:.1f} ms",
+            f"empty plot: {window.empty_frame:.1f} ms", f"{window.frame / window.empty_frame:.1f} times")
+        window.show_views()
 
     def part_report(self) -> None:
         for ending in ("html", "pdf"):
@@ -165,15 +199,31 @@ class Benchmark:
         for name, lines in shapes.SHAPES.items():
             with text.open("w") as out:
                 out.writelines(lines())
-            ours, size = self.importing(text, 1), text.stat().st_size / 1e6
-            row(f"import: {name} ({size:.0f} MB of text)", ours, "", f"{size / ours.seconds:.0f} MB/s")
+            self.show_shape(name, text)
         text.unlink()
+        self.show_shape("10,000 refused connections", self.repeated(DATA / "faults/refused-client-6.12.dat", 10_000))
+
+    def show_shape(self, name: str, path: Path) -> None:
+        ours, size, events = self.importing(path, 1), path.stat().st_size / 1e6, self.events_in(self.other)
+        window = self.window_on(self.other, 1)
+        row(f"{name} ({size:.0f} MB, {events:,} events)", f"import: {ours}, {ours.seconds / events * 1e6:.1f} µs an event",
+            f"first frame: {window.opening:.0f} ms; frames: {window.frame:.0f} ms; stall: {window.stall:.0f} ms",
+            f"slowest: {window.slowest_of_all()}")
 
     def part_scale(self) -> None:
-        ours = self.importing(self.repeated(self.trace, 13), 1)
-        ratio = f"{ours.seconds / self.ours.seconds:.1f} times as long"
-        row(f"import {self.events_in(self.other):,} events", ours, f"one thirteenth of them: {self.ours}", ratio)
-        self.show_window(self.other, None)
+        trace = self.repeated(self.trace, 13)
+        early = self.window_figures("--importing", trace)
+        row("first picture of a trace 13 times as long", f"{early['first_picture_ms']:.0f} ms")
+        row("while it is read: slowest view, longest stall",
+            f"{early['slowest_view_ms']:.0f} ms, {early['longest_stall_ms']:.0f} ms")
+        ours = self.importing(trace, 1)
+        row(f"import its {self.events_in(self.other):,} events", ours, f"the single trace: {self.ours}",
+            f"{ours.seconds / self.ours.seconds:.1f} times")
+        window, single = self.window_on(self.other, 1), self.window
+        for what, long, short in [("open its .rdmadb", window.opening, single.opening),
+                                  ("pan or zoom frame, p95, at the worst zoom", window.frame, single.frame)]:
+            row(what, f"{long:.0f} ms", f"the single trace: {short:.0f} ms", f"{long / short:.1f} times")
+        window.show_views()
 
 
 def main() -> None:
@@ -183,9 +233,9 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS[:-2], help="default: all but the last two")
     parser.add_argument("--runs", type=int, default=3, help="runs of each quick command; the quickest counts")
     options = parser.parse_args()
-    os.environ.update(RDMASCOPE_CACHE_MIB="0", QT_QPA_PLATFORM="offscreen")
     print("| what | rdmascope | beside | result |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+        os.environ.update(XDG_CACHE_HOME=folder, QT_QPA_PLATFORM="offscreen")
         benchmark = Benchmark(options.bin, options.trace, Path(folder), options.runs)
         for part in options.parts:
             getattr(benchmark, f"part_{part}")()

@@ -1,4 +1,5 @@
 // Times the real window on one case, and prints the figures as JSON: window_benchmark FILE.rdmadb
+// With --importing FILE, it times the window while a trace is still being read.
 // It draws off screen at 1920x1080, unless QT_QPA_PLATFORM says otherwise. All times are milliseconds.
 
 #include "app/window/application.h"
@@ -8,6 +9,7 @@
 #include "views/tables/row_table.h"
 #include "views/timeline/timeline_view.h"
 
+#include <QDeadlineTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -84,6 +86,37 @@ public:
         result["views"] = views;
         result["frames"] = measureFrames();
         result["longest_stall_ms"] = longestStall_;
+        return result;
+    }
+
+    /// The first picture, and then a visit to each view, until the import ends or has had some seconds.
+    QJsonObject runWhileImporting(const std::string& path) {
+        constexpr int visitMs = 10'000;
+        const auto awaitViews = [&] {
+            workspace().jobs().waitUntilIdle();
+            QCoreApplication::processEvents();
+        };
+        Jobs& import = window_->opener().jobs();
+        stalls_.take();
+        QJsonObject result{{"first_picture_ms", timed([&] {
+                                window_->opener().open({{path}});
+                                while (!workspace().trace() && !import.idle())
+                                    QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+                                awaitViews();
+                            })}};
+        if (!workspace().trace())
+            throw FileError("Cannot open " + path + ".");
+        double slowestView = 0;
+        for (const QDeadlineTimer end(visitMs); !end.hasExpired() && !import.idle();) {
+            for (const View* view : workspace().views()) {
+                slowestView = std::max(slowestView, timed([&] {
+                                           workspace().show(view->name());
+                                           awaitViews();
+                                       }));
+            }
+        }
+        result["slowest_view_ms"] = slowestView;
+        result["longest_stall_ms"] = noteStall();
         return result;
     }
 
@@ -209,8 +242,9 @@ private:
 
 int main(int count, char** arguments) {
     using namespace rdmascope;
-    if (count != 2) {
-        std::fputs("Usage: window_benchmark FILE.rdmadb\n", stderr);
+    const bool isImporting = count == 3 && std::string_view(arguments[1]) == "--importing";
+    if (count != 2 && !isImporting) {
+        std::fputs("Usage: window_benchmark FILE.rdmadb | --importing FILE\n", stderr);
         return 2;
     }
     try {
@@ -223,7 +257,7 @@ int main(int count, char** arguments) {
         Theme theme(Theme::Mode::Light);
         WindowBenchmark benchmark(theme, settings);
         const double startUp = milliseconds(sinceStart);
-        QJsonObject result = benchmark.run(arguments[1]);
+        QJsonObject result = isImporting ? benchmark.runWhileImporting(arguments[2]) : benchmark.run(arguments[1]);
         result["start_up_ms"] = startUp;
         std::fputs(QJsonDocument(result).toJson().constData(), stdout);
         return 0;
