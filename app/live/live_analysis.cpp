@@ -41,7 +41,8 @@ public:
 
     LiveSnapshot snapshot() {
         changed_ = false;
-        return {previewer_->complete(analysis_->snapshot()), generation_};
+        std::erase_if(handedOut_, [](const CasePointer& trace) { return trace.use_count() == 1; });
+        return {handedOut_.emplace_back(previewer_->complete(analysis_->snapshot())), generation_};
     }
 
     /// The importers carry on, so every CPU's events begin at one moment, as in any trace started midstream.
@@ -83,6 +84,8 @@ private:
     std::deque<LiveSource> sources_;
     std::optional<Analysis> analysis_;
     std::optional<Previewer> previewer_;
+    /// Kept until the window has let go, because freeing a large case would stall its thread.
+    std::vector<CasePointer> handedOut_;
     std::int64_t events_ = 0;
     int generation_ = 0;
     bool changed_ = false;

@@ -1,9 +1,5 @@
 #include "model/store/column_cache.h"
 
-#include "model/events/errors.h"
-
-#include <fmt/format.h>
-
 namespace rdmascope {
 namespace {
 
@@ -41,6 +37,10 @@ std::shared_ptr<const UnpackedColumn> ColumnCache::find(const void* key) {
     const auto known = entries_.find(key);
     if (known == entries_.end())
         return nullptr;
+    if (known->second->block.expired()) {
+        drop(known->second);
+        return nullptr;
+    }
     newestFirst_.splice(newestFirst_.begin(), newestFirst_, known->second);
     return known->second->column;
 }
@@ -54,12 +54,15 @@ std::shared_ptr<const UnpackedColumn> ColumnCache::keep(const BlockPointer& bloc
     newestFirst_.push_front({block, key, kept});
     entries_[key] = newestFirst_.begin();
     bytes_ += footprint(*kept);
-    while (bytes_ > cacheBytes) {
-        bytes_ -= footprint(*newestFirst_.back().column);
-        entries_.erase(newestFirst_.back().key);
-        newestFirst_.pop_back();
-    }
+    while (bytes_ > cacheBytes)
+        drop(std::prev(newestFirst_.end()));
     return kept;
+}
+
+void ColumnCache::drop(std::list<Entry>::iterator entry) {
+    bytes_ -= footprint(*entry->column);
+    entries_.erase(entry->key);
+    newestFirst_.erase(entry);
 }
 
 } // namespace rdmascope

@@ -24,13 +24,16 @@ public:
 
 private:
     struct Entry {
-        BlockPointer block; ///< Keeps the key's address from being used again.
+        /// A capture's snapshots replace their newest blocks. Once it is gone, the key's address may be another's.
+        std::weak_ptr<const StoredBlock> block;
         const void* key;
         std::shared_ptr<const UnpackedColumn> column;
     };
 
     std::shared_ptr<const UnpackedColumn> find(const void* key);
     std::shared_ptr<const UnpackedColumn> keep(const BlockPointer& block, const void* key, UnpackedColumn column);
+
+    void drop(std::list<Entry>::iterator entry);
 
     std::mutex mutex_;
     std::list<Entry> newestFirst_;
