@@ -80,7 +80,7 @@ private:
     std::multimap<Time, LostEvents> comingGaps_;
     Time firstTime_;
     Time lostUntil_;
-    absl::flat_hash_map<std::int32_t, Time> cpuLostUntil_;
+    std::unordered_map<std::int32_t, Time> cpuLostUntil_;
     std::bitset<static_cast<std::size_t>(Action::Trouble) + 1> recorded_;
 };
 
