@@ -1,6 +1,7 @@
 #include "app/window/application.h"
 
 #include "model/events/errors.h"
+#include "views/frame/main_window.h"
 
 #include <QApplication>
 
@@ -14,6 +15,23 @@ void printOnlyFailures(QtMsgType type, const QMessageLogContext&, const QString&
     if (type == QtCriticalMsg || type == QtFatalMsg)
         std::fprintf(stderr, "rdmascope: %s\n", qPrintable(message));
 }
+
+/// A damaged block of a stored case may first be read for a menu or a tooltip. That must not end the program.
+class Application : public QApplication {
+public:
+    using QApplication::QApplication;
+
+    bool notify(QObject* receiver, QEvent* event) override {
+        try {
+            return QApplication::notify(receiver, event);
+        } catch (const FileError& error) {
+            for (QWidget* top : topLevelWidgets())
+                if (auto* window = dynamic_cast<MainWindow*>(top))
+                    window->workspace().showError(error.what());
+            return true;
+        }
+    }
+};
 
 } // namespace
 
@@ -35,7 +53,7 @@ std::unique_ptr<QApplication> makeApplication(Screen screen) {
     QApplication::setOrganizationName(name);
     QApplication::setApplicationVersion(RDMASCOPE_VERSION);
     QApplication::setDesktopFileName(name);
-    auto application = std::make_unique<QApplication>(count, arguments);
+    auto application = std::make_unique<Application>(count, arguments);
     std::setlocale(LC_NUMERIC, "C"); // Qt takes the user's, and libtraceevent and SQLite print numbers with it.
     return application;
 }

@@ -27,7 +27,7 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     auto& notes = *new NoteKeeper(workspace, window.get());
     // In the order of the tabs.
     window->addView(new OverviewView(workspace));
-    window->addView(new TimelineView(workspace));
+    window->addView(new TimelineView(workspace, notes));
     window->addView(new MemoryView(workspace));
     window->addView(new RpcsView(workspace));
     window->addView(new ConnectionsView(workspace));
@@ -36,9 +36,9 @@ std::unique_ptr<MainWindow> assembleWindow(Theme& theme, QSettings& settings, Ca
     window->addView(new SqlView(workspace, notes));
     window->addView(new CompareView(workspace, window->opener()));
     window->addView(new NotesView(workspace, notes));
-    window->setStrip(new Strip(workspace));
+    window->setStrip(new Strip(workspace, notes));
     new CaptureController(*window, recorder ? std::move(recorder) : makeRecorderService(RecorderSetup::installed()));
-    new OutputWriter(workspace, *new CaseSaver(workspace, window->opener(), notes, *window), *window);
+    new OutputWriter(workspace, *new CaseSaver(*window, notes), *window);
     addManualCommand(workspace, *window);
     window->details().setHistogramFactory(
         [&workspace](const LatencyHistogram& histogram) { return makeHistogramView(workspace, histogram); });

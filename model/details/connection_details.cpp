@@ -3,6 +3,7 @@
 #include "model/details/names.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
+#include "model/listings/ladder.h"
 
 #include <fmt/format.h>
 
@@ -22,20 +23,14 @@ void tellLife(Sheet& sheet, const Connection& connection) {
         sheet.say("It had not ended when the trace did.");
 }
 
-/// RPCs that waited for a connection that never came name none, so they are found by their time.
 void relateUnsentRpcs(Sheet& sheet, const Connection& connection) {
-    constexpr std::size_t mostListed = 5;
     const Case& trace = sheet.trace();
-    std::size_t listed = 0;
-    for (const Key<Rpc> key : trace.find(&Rpc::transmissions, 0)) {
+    for (const Key<Rpc> key : unsentRpcsOf(trace, connection)) {
         const Rpc rpc = trace.row(key);
-        const bool overlaps =
-            TimeRange{rpc.from, rpc.until}.overlaps(connection.from, connection.end.valueOr(connection.from));
-        if (rpc.source == connection.source && rpc.transport != Transport::Other && overlaps && listed++ < mostListed)
-            sheet.fact("Never sent",
-                       procedureName(trace, rpc.program, rpc.version, rpc.procedure) +
-                           (rpc.xid ? ", XID " + formatHex32(rpc.xid) : ""),
-                       {key});
+        sheet.fact("Never sent",
+                   procedureName(trace, rpc.program, rpc.version, rpc.procedure) +
+                       (rpc.xid ? ", XID " + formatHex32(rpc.xid) : ""),
+                   {key});
     }
 }
 
@@ -50,8 +45,7 @@ void describeConnection(Sheet& sheet, Key<Connection> key) {
         sheet.status(*cause);
     if (connection.connectResult && connection.connectResult < 0)
         sheet.fact("Caller got", describeStatus(StatusKind::Errno, *connection.connectResult).label());
-    if (connection.side == Side::Client && connection.start && !connection.established && connection.rpcs == 0)
-        relateUnsentRpcs(sheet, connection);
+    relateUnsentRpcs(sheet, connection);
 
     sheet.text("Local", connection.localAddress);
     sheet.text("Peer", connection.peerAddress);

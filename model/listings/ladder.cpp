@@ -25,4 +25,35 @@ std::vector<Rung> ladderOf(const Case& trace, Key<Connection> key) {
     return rungs;
 }
 
+std::vector<Key<Rpc>> unsentRpcsOf(const Case& trace, const Connection& connection) {
+    constexpr std::size_t mostListed = 5;
+    if (connection.side != Side::Client || !connection.start || connection.established || connection.rpcs > 0)
+        return {};
+    std::vector<Key<Rpc>> unsent;
+    for (const Key<Rpc> key : trace.find(&Rpc::transmissions, 0)) {
+        const Rpc rpc = trace.row(key);
+        if (rpc.source == connection.source && rpc.transport != Transport::Other &&
+            TimeRange{rpc.from, rpc.until}.overlaps(connection.from, connection.end.valueOr(connection.from)))
+            unsent.push_back(key);
+        if (unsent.size() == mostListed)
+            break;
+    }
+    return unsent;
+}
+
+std::vector<Cell> ranksByPeer(const Case& trace) {
+    std::vector<std::tuple<Side, Key<Source>, std::string_view, Key<Connection>, Key<Connection>>> groups;
+    const auto add = [&](Key<Connection> key, const Connection& each) {
+        const std::string_view peer = trace.text(each.peerAddress);
+        groups.emplace_back(each.side, each.source, peer.substr(0, peer.rfind(':')),
+                            each.transport ? each.transport : key, key);
+    };
+    trace.scan({}, add, &Connection::side, &Connection::source, &Connection::peerAddress, &Connection::transport);
+    std::ranges::sort(groups);
+    std::vector<Cell> ranks(groups.size());
+    for (std::size_t rank = 0; rank < groups.size(); ++rank)
+        ranks[std::get<4>(groups[rank]).index()] = static_cast<Cell>(rank);
+    return ranks;
+}
+
 } // namespace rdmascope

@@ -35,6 +35,10 @@ bool wasEnabled(const Case& trace, std::string_view pattern) {
            });
 }
 
+bool isOnlyLogs(const Case& trace) {
+    return std::ranges::all_of(trace.sources(), &Source::isLog);
+}
+
 bool lacksRdmaEvents(const Case& trace) {
     constexpr std::string_view patterns[] = {"rpcrdma:*", "rdma_core:*", "rdma_cma:*", "ib_cma:*",
                                              "ib_mad:*",  "hfi1_*",      "rvt_*",      "icm_*"};

@@ -10,6 +10,8 @@ bool wasSeen(const Case& trace, std::string_view pattern);
 /// Whether it has one, or a source lists one as enabled.
 bool wasEnabled(const Case& trace, std::string_view pattern);
 
+/// Whether no source has a trace event.
+bool isOnlyLogs(const Case& trace);
 /// Whether the case is complete and is only traces, with nothing of RDMA in them.
 bool lacksRdmaEvents(const Case& trace);
 

@@ -144,6 +144,12 @@ TEST_F(SqlPage, RunsSortsLinksAndShowsErrors) {
     EXPECT_EQ(rowCount(), 0);
 }
 
+TEST_F(SqlPage, IdsThatTheKernelPrintsInHexHaveAColumnInHex) {
+    open({"faults/refused-client-6.12.dat"});
+    runSql("SELECT xid, 0x402a AS last_psn, 7 AS other FROM rpcs");
+    EXPECT_THAT(visibleText(), HasSubstr("17652252 | 0x010d5a1c | 16426 | 0x402a | 7"));
+}
+
 TEST_F(SqlPage, EndlessQueryCanBeCancelled) {
     open({"faults/refused-client-6.12.dat"});
     workspace().openSql("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n");

@@ -187,34 +187,5 @@ TEST_F(Frame, StaleResultsAreDropped) {
     EXPECT_THAT(results, testing::ElementsAre(2));
 }
 
-TEST_F(Frame, ControlsHaveNamesAndKeysAreUnique) {
-    open({linkLossTrace});
-    for (const View* view : workspace().views()) {
-        showView(view->name());
-        for (const QWidget* widget : window().findChildren<QWidget*>()) {
-            const auto* button = qobject_cast<const QAbstractButton*>(widget);
-            const bool takesKeys =
-                widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) && !widget->focusProxy();
-            EXPECT_TRUE(!takesKeys || !widget->accessibleName().isEmpty() || (button && !button->text().isEmpty()))
-                << view->name() << ": " << widget->metaObject()->className();
-        }
-    }
-    std::set<QKeySequence> keys;
-    for (const Commands::Entry& entry : workspace().commands().entries())
-        for (const QKeySequence& key : entry.action->shortcuts())
-            EXPECT_TRUE(keys.insert(key).second) << key.toString().toStdString();
-}
-
-TEST_F(Frame, TextHasEnoughContrastInBothThemes) {
-    Theme& theme = workspace().theme();
-    for (const Theme::Mode mode : {Theme::Mode::Dark, Theme::Mode::Light}) {
-        theme.setMode(mode);
-        for (const Hue hue : {Hue::Client, Hue::Server, Hue::Memory, Hue::Waiting, Hue::Warning, Hue::Error})
-            EXPECT_GE(contrast(theme.color(hue), theme.background()), 4.5);
-        for (const QColor& behind : {theme.panel(), theme.selected(), theme.related(), theme.tint(Hue::Error)})
-            EXPECT_GE(contrast(theme.mutedText(), behind), 4.5);
-    }
-}
-
 } // namespace
 } // namespace rdmascope

@@ -3,6 +3,7 @@
 #include "views/tables/row_table.h"
 
 #include <QLineEdit>
+#include <QTextBrowser>
 
 namespace rdmascope {
 namespace {

@@ -1,10 +1,15 @@
+#include "app/window/assemble.h"
+#include "model/notes/notebook.h"
 #include "model/rpcrdma/rows.h"
+#include "model/store/case_file.h"
 #include "tests/support/imported_trace.h"
 #include "tests/views/window_test.h"
 #include "views/frame/labels.h"
+#include "views/notes/note_keeper.h"
 
 #include <QApplication>
 #include <QCheckBox>
+#include <QClipboard>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QPlainTextEdit>
@@ -79,6 +84,69 @@ TEST_F(HandingOn, AColleagueOpensTheSavedCaseAtTheSamePlace) {
     choose("Save");
     EXPECT_FALSE(QApplication::activeModalWidget());
     EXPECT_NE(contentOf(temporaryPath("case.rdmadb")), before);
+}
+
+TEST_F(HandingOn, TwoWindowsOnOneFileLoseNothing) {
+    const QString path = temporaryPath("case.rdmadb");
+    const auto storedNotes = [&] {
+        std::vector<std::string> texts;
+        for (const Note& note : notebookOf(openCaseFile(path.toStdString(), "it").trace).notes)
+            texts.push_back(note.text);
+        return texts;
+    };
+    open({"faults/refused-client-6.12.dat"});
+    addNote("Shared");
+    addNote("Obsolete");
+    EXPECT_TRUE(window().isWindowModified());
+    press("Ctrl+S");
+    pickFile(path);
+    EXPECT_FALSE(window().isWindowModified());
+    EXPECT_THAT(window().windowTitle().toStdString(), HasSubstr("case.rdmadb (refused-client-6.12.dat)"));
+
+    const auto other = assembleWindow(workspace().theme(), workspace().settings());
+    other->opener().open(CaseOpener::inputsOf(QStringList{path}));
+    other->waitUntilIdle();
+    QAction& saveOther = *other->workspace().commands().find("Save");
+    other->findChild<NoteKeeper*>()->edit("edit a note", [](Notebook& notebook) { notebook.notes[1].text = "Theirs"; });
+    addNote("Mine");
+    saveOther.trigger();
+    choose("Save"); // At the same time.
+    other->waitUntilIdle();
+    EXPECT_THAT(storedNotes(), testing::UnorderedElementsAre("Shared", "Theirs", "Mine"));
+
+    choose("Save");
+    choose("Undo a change to the notes");
+    choose("Save");
+    EXPECT_THAT(storedNotes(), testing::UnorderedElementsAre("Shared", "Theirs"));
+
+    other->opener().add({{dataPath("faults/refused-server-6.1.dat")}});
+    other->waitUntilIdle();
+    saveOther.trigger();
+    other->waitUntilIdle();
+    addNote("Late");
+    choose("Save");
+    EXPECT_THAT(visibleText(), HasSubstr("holds sources that this window lacks"));
+    EXPECT_TRUE(window().isWindowModified());
+}
+
+TEST_F(HandingOn, TablesAndListsCopyAndExport) {
+    open({"faults/refused-client-6.12.dat"});
+    showView("connections");
+    clickCell(0, "Peer", "connections");
+    clickCell(0, "Peer", "connections", Qt::RightButton);
+    choose("Save as CSV");
+    pickFile(temporaryPath("connections.csv"));
+    EXPECT_THAT(contentOf(temporaryPath("connections.csv")), HasSubstr("192.0.2.2:55570,192.0.2.1:20050"));
+
+    addNote("=one, two");
+    showView("notes");
+    press("Ctrl+C");
+    EXPECT_THAT(QApplication::clipboard()->text().toStdString(), testing::EndsWith("\t=one, two\n"));
+    emit list("notes").customContextMenuRequested({5, 5});
+    choose("Save as CSV");
+    pickFile(temporaryPath("notes.csv"));
+    EXPECT_THAT(contentOf(temporaryPath("notes.csv")),
+                AllOf(testing::StartsWith("When,On,Note\n"), HasSubstr(",\"'=one, two\"\n")));
 }
 
 TEST_F(HandingOn, UnsavedNotesAreNotDroppedUnasked) {

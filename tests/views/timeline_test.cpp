@@ -223,6 +223,27 @@ TEST_F(TimelineWindow, ACrowdIsACurveThatListsItsSpansAndZoomsIntoBars) {
     EXPECT_GT(barOf(Key<WorkRequest>(1001)).width(), 10);
 }
 
+TEST_F(TimelineWindow, ANoteHasAFlagThatLeadsToItsItem) {
+    show({linkLossHosts[0]});
+    workspace().select(failedSend());
+    press("Ctrl+B");
+    workspace().select({});
+    ASSERT_EQ(view().input().noteSigns().size(), 1U);
+    const Drawing::Sign flag = view().input().noteSigns()[0];
+    EXPECT_THAT(flag.text, HasSubstr("cid 92"));
+    clickOn(flag.box.center());
+    EXPECT_EQ(workspace().selection(), ObjectRef(failedSend()));
+}
+
+TEST_F(TimelineWindow, FollowingFoldsAConnectionThatClosedBeforeThePicture) {
+    show({linkLossHosts[0]});
+    EXPECT_FALSE(scene().layout.bandOf(ObjectRef(Key<Connection>(1)))->isFolded);
+    workspace().followNewest(10s); // The first connection broke at 87 s, and the trace goes on until 111 s.
+    window().waitUntilIdle();
+    EXPECT_TRUE(scene().layout.bandOf(ObjectRef(Key<Connection>(1)))->isFolded);
+    EXPECT_FALSE(scene().layout.bandOf(ObjectRef(Key<Connection>(2)))->isFolded);
+}
+
 TEST_F(TimelineWindow, OtherKindsOfTraceGetTheirLanes) {
     show({"faults/nvme-link-loss-client-6.12.dat", "faults/nvme-link-loss-client-6.12.dmesg.txt"});
     EXPECT_EQ(lane("CQ 1").lane->id.kind, TrackKind::Polls);

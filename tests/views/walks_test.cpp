@@ -78,7 +78,8 @@ TEST_F(Walk, MountFails) {
     click("Show connection");
     EXPECT_EQ(currentView(), "connections");
     EXPECT_THAT(pageText(), mentions("192.0.2.2:55570 | 192.0.2.1:20050 | rxe0 | 21", "Address resolved",
-                                     "Route resolved", "119.924410", "119.931804 | +7.39 ms | Rejected"));
+                                     "Route resolved", "119.924410", "119.931804 | +7.39 ms | Rejected",
+                                     "NFSv4 NULL, XID 0x010d5a1c, waits and is never sent"));
     EXPECT_THAT(detailsText(), HasSubstr("Never sent\nNFSv4 NULL, XID 0x010d5a1c"));
 
     add({"faults/refused-server-6.1.dat"});

@@ -75,12 +75,13 @@ WindowTest::WindowTest() : settings_(folder_.filePath("settings"), QSettings::In
 
 WindowTest::~WindowTest() = default;
 
-void WindowTest::restart() {
+void WindowTest::restart(QSize size) {
     if (window_)
         window_->close();
     window_.reset();
     window_ = assembleWindow(sharedTheme(), settings_);
-    window_->resize(1366, 768);
+    if (size.isValid())
+        window_->resize(size);
     window_->show();
     window_->activateWindow();
     window_->waitUntilIdle();

@@ -23,8 +23,8 @@ protected:
     const Case& trace() const { return *workspace().trace(); }
     /// A folder that lasts as long as the test.
     QString temporaryPath(const QString& name) const { return folder_.filePath(name); }
-    /// Closes the window and opens another with the same settings.
-    void restart();
+    /// Closes the window and opens another with the same settings. Without a size, it has its own.
+    void restart(QSize size = {1366, 768});
 
     /// Files in tests/data.
     void open(const std::vector<std::string>& names);

@@ -4,11 +4,11 @@
 #include "model/store/input_problems.h"
 #include "views/compare/comparison_list.h"
 #include "views/compare/distribution_plot.h"
+#include "views/frame/file_dialogs.h"
 #include "views/frame/labels.h"
-#include "views/frame/splitters.h"
+#include "views/frame/layouts.h"
 
 #include <QClipboard>
-#include <QFileDialog>
 #include <QStackedLayout>
 #include <QTreeWidget>
 
@@ -17,7 +17,7 @@ namespace rdmascope {
 CompareView::CompareView(Workspace& workspace, CaseOpener& opener)
     : View(workspace, "compare", "Compare"), opener_(opener), pages_(new QStackedLayout(this)),
       names_(paragraph({}, TextStyle::Muted)), verdict_(paragraph({}, TextStyle::Heading)), sentence_(paragraph()),
-      list_(makeComparisonList()), plot_(new DistributionPlot(workspace)), loadJob_(opener.jobs(), "Reading"),
+      list_(makeComparisonList(workspace)), plot_(new DistributionPlot(workspace)), loadJob_(opener.jobs(), "Reading"),
       compareJob_(workspace.jobs(), "Comparing") {
     pages_->addWidget(makeInvitation());
     pages_->addWidget(makeResult());
@@ -30,7 +30,7 @@ CompareView::CompareView(Workspace& workspace, CaseOpener& opener)
         if (!(changes & Change::NewCase))
             return;
         loadJob_.cancel();
-        compareJob_.cancel();
+
         other_.reset();
         comparison_.reset();
         pages_->setCurrentIndex(0);
@@ -87,9 +87,7 @@ QWidget* CompareView::makeResult() {
     chartColumn->addWidget(plot_, 1);
 
     auto* page = new QWidget;
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(page);
     column->addLayout(head);
     column->addWidget(separatorLine());
     column->addWidget(
@@ -98,13 +96,8 @@ QWidget* CompareView::makeResult() {
 }
 
 void CompareView::chooseOther() {
-    auto* dialog =
-        new QFileDialog(window(), "Compare with a later trace", workspace().settings().value("folder").toString());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this,
-            [this](const QStringList& paths) { compareWith(CaseOpener::inputsOf(paths)); });
-    dialog->open();
+    askWhatToOpen(this, workspace().settings(), "Compare with a later trace",
+                  [this](const QStringList& paths) { compareWith(CaseOpener::inputsOf(paths)); });
 }
 
 void CompareView::compareWith(const std::vector<CaseInput>& inputs) {

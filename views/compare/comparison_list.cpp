@@ -2,12 +2,11 @@
 
 #include "model/details/words.h"
 #include "model/events/format.h"
-#include "views/frame/dialogs.h"
+#include "views/frame/headed_list.h"
 #include "views/frame/labels.h"
 #include "views/frame/theme.h"
 
 #include <QHeaderView>
-#include <QTreeWidget>
 
 namespace rdmascope {
 namespace {
@@ -37,8 +36,9 @@ Tone toneOfDifference(Difference difference) {
 
 } // namespace
 
-QTreeWidget* makeComparisonList() {
-    QTreeWidget* list = headedList("Differences", {"Before → after", "Difference", "Count", "Median", "p99", "Max"});
+QTreeWidget* makeComparisonList(Workspace& workspace) {
+    QTreeWidget* list =
+        headedList(workspace, "Differences", {"Before → after", "Difference", "Count", "Median", "p99", "Max"});
     list->setFrameShape(QFrame::NoFrame);
     list->setRootIsDecorated(true);
     list->setIndentation(14);

@@ -55,10 +55,7 @@ void DistributionPlot::present(const ComparedLatency& latency) {
     draw(*graph(0), "Before", latency.before);
     draw(*graph(1), "After", latency.after);
     if (!latency.edges.empty()) {
-        // Over less than two decades, QCustomPlot would put linear ticks on the log scale.
-        const QCPRange data(position(latency.edges.front()), position(latency.edges.back()));
-        const double margin = std::max(1.2, std::sqrt(100 * data.lower / data.upper));
-        xAxis->setRange(data.lower / margin, data.upper * margin);
+        xAxis->setRange(position(latency.edges.front()) / 1.3, position(latency.edges.back()) * 1.3);
     }
     yAxis->setRange(0, highest * 1.1);
     replot(rpQueuedReplot);

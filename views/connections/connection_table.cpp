@@ -3,6 +3,7 @@
 #include "model/details/connection_words.h"
 #include "model/details/names.h"
 #include "model/details/words.h"
+#include "model/listings/ladder.h"
 #include "views/frame/labels.h"
 #include "views/tables/case_table.h"
 #include "views/tables/cells.h"
@@ -11,22 +12,6 @@ namespace rdmascope {
 namespace {
 
 using ConnectionKey = Key<Connection>;
-
-/// Each connection's place when grouped by side, host, the peer's address without its port, and transport.
-std::vector<Cell> ranksByPeer(const Case& trace) {
-    std::vector<std::tuple<Side, Key<Source>, std::string_view, ConnectionKey, ConnectionKey>> groups;
-    const auto add = [&](ConnectionKey key, const Connection& each) {
-        const std::string_view peer = trace.text(each.peerAddress);
-        groups.emplace_back(each.side, each.source, peer.substr(0, peer.rfind(':')),
-                            each.transport ? each.transport : key, key);
-    };
-    trace.scan({}, add, &Connection::side, &Connection::source, &Connection::peerAddress, &Connection::transport);
-    std::ranges::sort(groups);
-    std::vector<Cell> ranks(groups.size());
-    for (std::size_t rank = 0; rank < groups.size(); ++rank)
-        ranks[std::get<4>(groups[rank]).index()] = static_cast<Cell>(rank);
-    return ranks;
-}
 
 RowValues orderByPeer() {
     return [ranks = std::vector<Cell>()](const Case& trace, const AnyBlock& block, const Places& places,

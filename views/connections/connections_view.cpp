@@ -6,8 +6,8 @@
 #include "views/connections/connection_table.h"
 #include "views/connections/ladder_table.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/missing_events.h"
-#include "views/frame/splitters.h"
 #include "views/plots/level_chart.h"
 
 #include <QBoxLayout>
@@ -26,21 +26,18 @@ ConnectionsView::ConnectionsView(Workspace& workspace)
     head->setContentsMargins(itemSpacing, 5, itemSpacing, 0);
     head->addWidget(title_);
     head->addWidget(missing_, 1);
-    auto* steps = new QVBoxLayout(steps_);
-    steps->setContentsMargins({});
-    steps->setSpacing(0);
+    QVBoxLayout* steps = tightColumn(steps_);
     steps->addLayout(head);
     steps->addWidget(ladder_, 1);
-    auto* charts = new QHBoxLayout(charts_);
-    charts->setContentsMargins({});
-    charts->setSpacing(0);
+    QHBoxLayout* charts = tightRow(charts_);
     charts->addWidget(credits_, 1);
     charts->addWidget(separatorLine(Qt::Vertical));
     charts->addWidget(receives_, 1);
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(rememberedSplitter(workspace.settings(), "connections/split", Qt::Vertical,
-                                        {{table_, 148}, {steps_, 0}, {charts_, 140}}));
+    tightColumn(this)->addWidget(scrollingWhenLow(rememberedSplitter(
+        workspace.settings(), "connections/split", Qt::Vertical, {{table_, 148}, {steps_, 0}, {charts_, 140}})));
+    ladder_->setMinimumHeight(200);
+    table_->setMinimumHeight(105);
+    charts_->setMinimumHeight(130);
     setFocusProxy(table_);
     connect(table_, &RowTable::rowsChanged, this, [this] {
         setSummary(table_->summary());

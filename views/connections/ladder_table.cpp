@@ -1,6 +1,8 @@
 #include "views/connections/ladder_table.h"
 
 #include "model/details/connection_words.h"
+#include "model/details/names.h"
+#include "model/details/words.h"
 #include "model/events/format.h"
 #include "model/listings/ladder.h"
 #include "views/frame/labels.h"
@@ -50,6 +52,18 @@ TableLine rungLine(const Case& trace, const Rung& rung) {
              rung.isPeers ? words : TableCell()}};
 }
 
+TableLine unsentLine(const Case& trace, Key<Rpc> key) {
+    const Rpc rpc = trace.row(key);
+    const std::string xid = rpc.xid ? ", XID " + formatHex32(rpc.xid) + ',' : "";
+    return {key,
+            {timeCell(trace, rpc.source, rpc.start),
+             {},
+             textCell(procedureName(trace, rpc.program, rpc.version, rpc.procedure) + xid + " waits and is never sent",
+                      Tone::Warning),
+             {},
+             {}}};
+}
+
 std::vector<ColumnInfo> ladderColumns() {
     using enum ColumnInfo::Flag;
     return {{"Time", Numeric | Unsorted},
@@ -80,6 +94,11 @@ void LadderTable::setConnection(Key<Connection> connection) {
                 lines.push_back(rungLine(trace, rung));
         if (!lines.empty() && !trace.get(connection, &Connection::peer))
             lines.front().cells.back() = textCell(notRecorded, Tone::Muted);
+        for (const Key<Rpc> rpc : unsentRpcsOf(trace, trace.row(connection))) {
+            const TableLine unsent = unsentLine(trace, rpc);
+            const auto isLater = [&](const TableLine& line) { return line.cells[0].sortKey > unsent.cells[0].sortKey; };
+            lines.insert(std::ranges::find_if(lines, isLater), unsent);
+        }
         const QString sql = QString("SELECT *\nFROM %1\nWHERE connection = %2")
                                 .arg(qtText(ConnectionStep::schema().name))
                                 .arg(*connection);

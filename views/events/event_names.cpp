@@ -1,12 +1,12 @@
 #include "views/events/event_names.h"
 
 #include "model/events/format.h"
-#include "views/frame/dialogs.h"
+#include "views/frame/headed_list.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
-#include <QTreeWidget>
 
 namespace rdmascope {
 namespace {
@@ -34,7 +34,8 @@ bool choosesName(const FilterTerm& term) {
 
 } // namespace
 
-EventNames::EventNames(Workspace& workspace) : Pane(workspace), list_(headedList("Event names", {"Event", "Count"})) {
+EventNames::EventNames(Workspace& workspace)
+    : Pane(workspace), list_(headedList(workspace, "Event names", {"Event", "Count"})) {
     list_->setObjectName("eventNames");
     list_->setFrameShape(QFrame::NoFrame);
     list_->setTextElideMode(Qt::ElideMiddle);
@@ -47,9 +48,7 @@ EventNames::EventNames(Workspace& workspace) : Pane(workspace), list_(headedList
     list_->header()->setSortIndicatorShown(false);
     connect(list_->header(), &QHeaderView::sortIndicatorChanged, this,
             [this](int column, Qt::SortOrder order) { list_->sortItems(column, order); });
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(list_);
+    tightColumn(this)->addWidget(list_);
     connect(list_, &QTreeWidget::itemSelectionChanged, this, &EventNames::filterToChosen);
 }
 

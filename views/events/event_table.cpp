@@ -1,6 +1,7 @@
 #include "views/events/event_table.h"
 
 #include "model/logs/rows.h"
+#include "model/query/recorded_events.h"
 
 namespace rdmascope {
 
@@ -12,7 +13,7 @@ EventTable::EventTable(Workspace& workspace, const QString& name)
 void EventTable::refresh(Changes changes) {
     if (changes & Change::Rows) {
         const Case& trace = *workspace().trace();
-        const bool onlyLogs = std::ranges::all_of(trace.sources(), &Source::isLog);
+        const bool onlyLogs = isOnlyLogs(trace);
         setColumnRelevant("Line", onlyLogs);
         // A log's lines begin with their own stamps.
         for (const char* title : {"Time", "CPU", "Task", "Event"})

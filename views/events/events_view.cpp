@@ -1,10 +1,11 @@
 #include "views/events/events_view.h"
 
 #include "model/query/event_search.h"
+#include "model/query/recorded_events.h"
 #include "model/query/related_events.h"
 #include "views/events/event_names.h"
 #include "views/frame/labels.h"
-#include "views/frame/splitters.h"
+#include "views/frame/layouts.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -12,13 +13,14 @@
 #include <QMenu>
 
 namespace rdmascope {
+namespace {
+constexpr auto showNamesKey = "events/showNames";
+}
 
 EventsView::EventsView(Workspace& workspace)
     : View(workspace, "events", "Events"), table_(new EventTable(workspace, "events")),
       names_(new EventNames(workspace)), relatedJob_(workspace.jobs(), "Finding related events") {
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(this);
     column->addWidget(makeSwitches());
     column->addWidget(separatorLine());
     column->addWidget(
@@ -40,10 +42,10 @@ QWidget* EventsView::makeSwitches() {
                        addSwitch("Related to selection", "Only the events of the selected object and its relatives"));
     row->addWidget(fold_ = addSwitch("Fold repeats", "Show a run of log lines that say the same as one row"));
     fold_->setChecked(true);
-    showNames_->setChecked(workspace().settings().value("events/showNames", true).toBool());
+    showNames_->setChecked(workspace().settings().value(showNamesKey, true).toBool());
     names_->setHidden(!showNames_->isChecked());
     connect(showNames_, &QCheckBox::toggled, this, [this](bool shown) {
-        workspace().settings().setValue("events/showNames", shown);
+        workspace().settings().setValue(showNamesKey, shown);
         names_->setVisible(shown);
     });
     connect(statusesOnly_, &QCheckBox::toggled, this, &EventsView::applySwitches);
@@ -79,9 +81,14 @@ bool EventsView::canShow(ObjectRef object) const {
 void EventsView::refresh(Changes changes) {
     if (changes & Change::NewCase)
         clearSwitches();
+    // Until the user has chosen, the names give way in a narrow window.
+    if (QSettings& settings = workspace().settings(); changes & Change::NewCase && !settings.contains(showNamesKey)) {
+        showNames_->setChecked(width() >= 900);
+        settings.remove(showNamesKey);
+    }
     if (changes & Change::Rows) {
         const auto& sources = workspace().trace()->sources();
-        const bool onlyLogs = std::ranges::all_of(sources, &Source::isLog);
+        const bool onlyLogs = isOnlyLogs(*workspace().trace());
         showNames_->setVisible(!onlyLogs);
         names_->setVisible(!onlyLogs && showNames_->isChecked());
         fold_->setVisible(std::ranges::any_of(sources, [](const Source& source) { return source.logLines > 0; }));

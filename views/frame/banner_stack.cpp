@@ -2,6 +2,7 @@
 
 #include "views/frame/icons.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 
 #include <QPushButton>
 #include <QToolButton>
@@ -11,9 +12,7 @@ namespace {
 constexpr std::size_t mostBanners = 3;
 }
 
-BannerStack::BannerStack(Workspace& workspace) : workspace_(workspace), column_(new QVBoxLayout(this)) {
-    column_->setContentsMargins({});
-    column_->setSpacing(0);
+BannerStack::BannerStack(Workspace& workspace) : workspace_(workspace), column_(tightColumn(this)) {
     connect(&workspace, &Workspace::bannerRaised, this, &BannerStack::add);
     connect(&workspace.theme(), &Theme::changed, this, &BannerStack::rebuild);
 }
@@ -50,10 +49,7 @@ QStringList BannerStack::texts() const {
 }
 
 void BannerStack::rebuild() {
-    while (const std::unique_ptr<QLayoutItem> item{column_->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
+    discardWidgets(*column_);
     for (std::size_t position = 0; position < std::min(banners_.size(), mostBanners); ++position)
         column_->addWidget(frameFor(banners_[position], position));
 }

@@ -4,12 +4,13 @@
 #include "model/query/recorded_events.h"
 #include "model/query/source_name.h"
 #include "views/frame/dialogs.h"
+#include "views/frame/headed_list.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
-#include <QTreeWidget>
 
 namespace rdmascope {
 namespace {
@@ -20,8 +21,9 @@ QString displayedFileName(const Case& trace, Key<Source> source) {
     return qtText(printable(fileName(trace, source)));
 }
 
-void listSkippedLines(const Case& trace, Key<Source> source, QWidget* parent) {
-    QTreeWidget* list = headedList("Lines that were not understood", {"Line", "Text"});
+void listSkippedLines(Workspace& workspace, Key<Source> source, QWidget* parent) {
+    const Case& trace = *workspace.trace();
+    QTreeWidget* list = headedList(workspace, "Lines that were not understood", {"Line", "Text"});
     list->setFont(Theme::monospace());
     for (const SkippedLineRow& row : trace.all<SkippedLineRow>())
         if (row.source == source)
@@ -33,7 +35,7 @@ void listSkippedLines(const Case& trace, Key<Source> source, QWidget* parent) {
         parent, "Lines that were not understood",
         {paragraph(displayedFileName(trace, source) + " has " + qtText(formatCount(all, "such line")) + '.' + kept),
          list});
-    dialog->resize(900, 480);
+    resizeWithinScreen(*dialog, {900, 480});
     dialog->show();
 }
 
@@ -58,7 +60,7 @@ std::vector<Banner> caseNotices(Workspace& workspace, CaseOpener& opener, QWidge
             banners.push_back(
                 {Tone::Warning,
                  name + ": " + qtText(formatCount(source.skippedLines, "line was", "lines were")) + " not understood.",
-                 "List them", [&workspace, key, parent] { listSkippedLines(*workspace.trace(), key, parent); }});
+                 "List them", [&workspace, key, parent] { listSkippedLines(workspace, key, parent); }});
         if (source.alignment == Alignment::Unaligned && source.start)
             banners.push_back({Tone::Plain,
                                name + " is not aligned: it shares no RPC with " +
@@ -85,12 +87,11 @@ void askForClockOffset(Workspace& workspace, CaseOpener& opener, QWidget* parent
                              ". Leave it empty to align them by their RPCs.";
     const Number now = trace.source(source).offset;
     askForLine(parent, "Clock offset", question, now ? qtText(formatTime(Time(*now))) : "",
-               [&workspace, &opener, source](const QString& text) -> QString {
+               [&opener, source](const QString& text) -> QString {
                    const Number offset = parseSeconds(text.toStdString());
                    if (!offset && !text.isEmpty())
                        return "Type a number of seconds, such as -0.7034.";
-                   if (!workspace.trace()->isComplete())
-                       return "Wait until the case has been read to its end.";
+
                    opener.setClockOffset(source, offset);
                    return {};
                });

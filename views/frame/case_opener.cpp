@@ -65,14 +65,21 @@ void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::f
     });
 }
 
+bool CaseOpener::prepareChange() {
+    if (job_.running() || !workspace_.trace() || !workspace_.newestTrace()->isComplete()) {
+        workspace_.showError("A case can be changed only once it has been read to its end.");
+        return false;
+    }
+    job_.onStopped = [this](const QString& message) { reportFailure(message); };
+    return true;
+}
+
 void CaseOpener::add(const std::vector<CaseInput>& inputs) {
-    const CasePointer trace = workspace_.trace();
+    const CasePointer trace = workspace_.newestTrace();
     if (!trace)
         return open(inputs);
-    if (job_.running() || !trace->isComplete())
-        return workspace_.showBanner(
-            {Tone::Error, "Nothing can be added to a case that has not been read to its end."});
-    job_.onStopped = [this](const QString& message) { reportFailure(message); };
+    if (!prepareChange())
+        return;
     const auto work = [loader = loader_, inputs, trace](Progress& progress) {
         return loader->load(inputs, trace, progress, {});
     };
@@ -83,8 +90,9 @@ void CaseOpener::add(const std::vector<CaseInput>& inputs) {
 }
 
 void CaseOpener::setClockOffset(Key<Source> source, Number offset) {
-    job_.onStopped = [this](const QString& message) { reportFailure(message); };
-    const auto work = [trace = workspace_.trace(), source, offset](Progress& progress) {
+    if (!prepareChange() || !workspace_.trace()->has(source))
+        return;
+    const auto work = [trace = workspace_.newestTrace(), source, offset](Progress& progress) {
         return std::make_shared<const Case>(withOffset(*trace, source, offset, progress.stopToken()));
     };
     job_.run(work, [this](CasePointer trace) { workspace_.updateCase(std::move(trace)); });
@@ -107,7 +115,7 @@ void CaseOpener::reportFailure(const QString& message) {
     if (message.isEmpty())
         workspace_.notify("Reading was cancelled.");
     else
-        workspace_.showBanner({Tone::Error, qtText(printable(message.toStdString()))});
+        workspace_.showError(message);
 }
 
 std::vector<CaseInput> CaseOpener::inputsOf(const QStringList& paths) {

@@ -47,6 +47,8 @@ signals:
 
 private:
     void startOpening(const std::vector<CaseInput>& inputs, const std::function<void()>& then);
+    /// Says why not, if the open case cannot be analysed again now.
+    bool prepareChange();
     void reportFailure(const QString& message);
 
     Workspace& workspace_;

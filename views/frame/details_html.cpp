@@ -3,45 +3,24 @@
 #include "views/frame/labels.h"
 
 namespace rdmascope {
-namespace {
 
-QString escaped(std::string_view text) {
-    constexpr std::size_t longest = 8000;
-    return qtText(text.substr(0, longest)).toHtmlEscaped().replace('\n', "<br>") + (text.size() > longest ? "…" : "");
-}
-
-} // namespace
-
-DetailsHtml::DetailsHtml(const Details& details, const Theme& theme) : theme_(theme) {
-    head_ = "<p style='margin:0; font-size:large; font-weight:600'>" + colored(details.title, details.tone) + "</p>";
+DetailsHtml::DetailsHtml(const Details& details, const Theme& theme) : theme_(theme), markup_(theme) {
+    head_ =
+        "<p style='margin:0; font-size:large; font-weight:600'>" + markup_.toned(details.title, details.tone) + "</p>";
     if (!details.sentence.empty())
-        head_ += "<p style='margin:6px 0 0 0'>" + escaped(details.sentence) + "</p>";
+        head_ += "<p style='margin:6px 0 0 0'>" + Markup::plain(details.sentence) + "</p>";
     head_ += factsTable(details.facts);
 
     if (!details.checkNext.empty())
-        tail_ += heading("Check next") + "<p style='margin:0'>" + escaped(details.checkNext) + "</p>";
+        tail_ += heading("Check next") + "<p style='margin:0'>" + Markup::plain(details.checkNext) + "</p>";
     if (!details.related.empty())
         tail_ += heading("Related");
     for (const RelatedObject& related : details.related)
-        tail_ += "<p style='margin:0 0 3px 0'>" + linked(escaped(related.label), related.link) + "</p>";
+        tail_ += "<p style='margin:0 0 3px 0'>" + markup_.linked(Markup::plain(related.label), related.link) + "</p>";
     if (!details.traceLines.empty())
         tail_ += heading(details.traceLines.size() == 1 ? "Trace line" : "Trace lines");
     for (const TraceLine& line : details.traceLines)
         tail_ += traceLine(line);
-}
-
-QString DetailsHtml::linked(const QString& html, const Link& link) {
-    if (!link)
-        return html;
-    links_.push_back(link);
-    return QString("<a href='%1' style='color:%2'>").arg(links_.size() - 1).arg(theme_.accent().name()) + html + "</a>";
-}
-
-QString DetailsHtml::colored(std::string_view text, Tone tone) const {
-    if (tone == Tone::Plain)
-        return escaped(text);
-    const char* sign = tone == Tone::Error ? "✕&nbsp;" : tone == Tone::Warning ? "▲&nbsp;" : "";
-    return "<span style='color:" + theme_.color(tone).name() + "'>" + sign + escaped(text) + "</span>";
 }
 
 QString DetailsHtml::heading(const QString& text) const {
@@ -52,10 +31,17 @@ QString DetailsHtml::factsTable(const std::vector<Fact>& facts) {
     if (facts.empty())
         return {};
     QString html = "<table width='100%' cellspacing='0' style='margin-top:8px'>";
-    for (const Fact& fact : facts)
-        html += "<tr><td width='34%' style='padding:2px 8px 2px 0'>" + colored(fact.name, Tone::Muted) +
-                "</td><td width='66%' style='padding:2px 0'>" + linked(colored(fact.value, fact.tone), fact.link) +
-                "</td></tr>";
+    for (const Fact& fact : facts) {
+        constexpr std::size_t longestBeside = 72;
+        const QString name = markup_.toned(fact.name, Tone::Muted);
+        const QString value = markup_.linked(markup_.toned(fact.value, fact.tone), fact.link);
+        if (fact.value.size() > longestBeside)
+            html += "<tr><td colspan='2' style='padding:4px 0 0 0'>" + name +
+                    "</td></tr><tr><td colspan='2' style='padding:0 0 4px 10px'>" + value + "</td></tr>";
+        else
+            html += "<tr><td width='38%' style='padding:2px 8px 2px 0'>" + name +
+                    "</td><td width='62%' style='padding:2px 0'>" + value + "</td></tr>";
+    }
     return html + "</table>";
 }
 
@@ -71,17 +57,18 @@ QString DetailsHtml::traceLine(const TraceLine& line) {
     for (const TraceLine::Mark& mark : marks) {
         if (mark.offset < done || mark.offset >= text.size())
             continue;
-        const QString marked = markStyle + escaped(text.substr(mark.offset, mark.length)) + "</span>";
-        body += escaped(text.substr(done, mark.offset - done)) + marked;
+        const QString marked = markStyle + Markup::plain(text.substr(mark.offset, mark.length)) + "</span>";
+        body += Markup::plain(text.substr(done, mark.offset - done)) + marked;
         if (!mark.meaning.empty())
-            legend += "<p style='margin:2px 0 0 0'>" + marked + ' ' + escaped(mark.meaning) + "</p>";
+            legend += "<p style='margin:2px 0 0 0'>" + marked + ' ' + Markup::plain(mark.meaning) + "</p>";
         done = std::min(text.size(), mark.offset + mark.length);
     }
-    body += escaped(text.substr(done));
-    const QString caption = line.caption.empty()
-                                ? QString()
-                                : "<p style='margin:4px 0 0 0'>" +
-                                      linked(escaped(line.caption), {line.event, line.event ? "events" : ""}) + "</p>";
+    body += Markup::plain(text.substr(done));
+    const QString caption =
+        line.caption.empty()
+            ? QString()
+            : "<p style='margin:4px 0 0 0'>" +
+                  markup_.linked(Markup::plain(line.caption), {line.event, line.event ? "events" : ""}) + "</p>";
     return caption +
            QString("<table width='100%' cellspacing='0' cellpadding='6' bgcolor='%1' style='margin:3px 0'><tr>"
                    "<td width='100%' style='white-space:pre-wrap; font-family:\"%2\"; font-size:%3pt'>")

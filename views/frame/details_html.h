@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/frame/theme.h"
+#include "views/frame/linked_text.h"
 
 #include <QString>
 
@@ -13,18 +13,15 @@ public:
 
     const QString& head() const { return head_; }
     const QString& tail() const { return tail_; }
-    /// An anchor's address is its position here.
-    const std::vector<Link>& links() const { return links_; }
+    const Markup& markup() const { return markup_; }
 
 private:
-    QString linked(const QString& html, const Link& link);
-    QString colored(std::string_view text, Tone tone) const;
     QString heading(const QString& text) const;
     QString factsTable(const std::vector<Fact>& facts);
     QString traceLine(const TraceLine& line);
 
     const Theme& theme_;
-    std::vector<Link> links_;
+    Markup markup_;
     QString head_;
     QString tail_;
 };

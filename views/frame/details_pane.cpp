@@ -2,6 +2,7 @@
 
 #include "views/frame/details_html.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 
 namespace rdmascope {
 
@@ -20,18 +21,12 @@ DetailsPane::DetailsPane(Workspace& workspace) : Pane(workspace), job_(workspace
     scroller_->setWidget(content);
     scroller_->setWidgetResizable(true);
     scroller_->setFrameShape(QFrame::NoFrame);
-    scroller_->setFocusPolicy(Qt::NoFocus);
+    scroller_->setFocusPolicy(Qt::TabFocus);
+    scroller_->setAccessibleName("Details of the selection");
+    setFocusProxy(scroller_);
     scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(scroller_);
+    tightColumn(this)->addWidget(scroller_);
 
-    for (const RichText* text : {head_, tail_})
-        connect(text, &RichText::anchorClicked, this, [this](const QUrl& address) {
-            const std::size_t position = address.toString().toUInt();
-            if (position < links_.size())
-                this->workspace().follow(Link(links_[position]));
-        });
     job_.onStopped = [this](const QString& message) {
         present({.title = "No details",
                  .tone = Tone::Muted,
@@ -44,10 +39,10 @@ void DetailsPane::refresh(Changes changes) {
     const bool another = std::exchange(described_, object) != object;
     if (!object) {
         job_.cancel();
-        present(
-            {.title = "Nothing selected",
-             .tone = Tone::Muted,
-             .sentence = "Click a row or a bar to see what happened to it, what it belongs to, and its trace lines."});
+        present({.title = "Nothing selected",
+                 .tone = Tone::Muted,
+                 .sentence = "Click a row or a bar to see what happened to it, what it belongs to, and its trace "
+                             "lines. F9 hides this pane."});
     } else if (another || (changes & Change::Rows) || ((changes & Change::Range) && !details_.histograms.empty())) {
         const auto work = [trace = workspace().trace(), object, range = workspace().range()](Progress& progress) {
             return describe(*trace, object, range, progress);
@@ -69,17 +64,10 @@ void DetailsPane::present(Details details) {
 
 void DetailsPane::rebuild() {
     const DetailsHtml html(details_, theme());
-    links_ = html.links();
-    // Unchanged text is left alone, so that it stays selected while a trace grows.
-    if (std::exchange(html_, html.head() + html.tail()) != html.head() + html.tail()) {
-        head_->setHtml(html.head());
-        tail_->setHtml(html.tail());
-        tail_->setVisible(!html.tail().isEmpty());
-    }
-    while (const std::unique_ptr<QLayoutItem> item{histograms_->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
+    head_->setContent(html.head(), html.markup());
+    tail_->setContent(html.tail(), html.markup());
+    tail_->setVisible(!html.tail().isEmpty());
+    discardWidgets(*histograms_);
     if (!makeHistogram_)
         return;
     for (const LatencyHistogram& histogram : details_.histograms) {

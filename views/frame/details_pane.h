@@ -1,7 +1,7 @@
 #pragma once
 
+#include "views/frame/linked_text.h"
 #include "views/frame/pane.h"
-#include "views/frame/rich_text.h"
 
 #include <QScrollArea>
 #include <QVBoxLayout>
@@ -17,7 +17,6 @@ public:
 
     /// The frame draws no plots itself.
     void setHistogramFactory(HistogramFactory factory) { makeHistogram_ = std::move(factory); }
-    QString plainText() const { return head_->toPlainText() + '\n' + tail_->toPlainText(); }
 
 protected:
     void refresh(Changes changes) override;
@@ -27,14 +26,13 @@ private:
     void rebuild();
 
     QScrollArea* scroller_ = new QScrollArea;
-    RichText* head_ = new RichText("Details");
+    LinkedText* head_ = new LinkedText(workspace(), "Details");
     QVBoxLayout* histograms_ = new QVBoxLayout;
-    RichText* tail_ = new RichText("Advice, related objects and trace lines");
+    LinkedText* tail_ = new LinkedText(workspace(), "Advice, related objects and trace lines");
     HistogramFactory makeHistogram_;
     ObjectRef described_;
     Details details_;
-    std::vector<Link> links_;
-    QString html_;
+
     JobSlot job_;
 };
 

@@ -2,13 +2,9 @@
 
 #include "views/frame/labels.h"
 
-#include <QApplication>
 #include <QBoxLayout>
-#include <QClipboard>
 #include <QDialogButtonBox>
 #include <QLineEdit>
-#include <QShortcut>
-#include <QTreeWidget>
 
 namespace rdmascope {
 namespace {
@@ -34,25 +30,6 @@ QDialog* dialogWith(QWidget* parent, const QString& title, std::initializer_list
 
 QDialog* closableDialog(QWidget* parent, const QString& title, std::initializer_list<QWidget*> content) {
     return dialogWith(parent, title, content, new QDialogButtonBox(QDialogButtonBox::Close));
-}
-
-QTreeWidget* headedList(const QString& accessibleName, const QStringList& headings) {
-    auto* list = new QTreeWidget;
-    list->setAccessibleName(accessibleName);
-    list->setHeaderLabels(headings);
-    list->setRootIsDecorated(false);
-    list->setUniformRowHeights(true);
-    list->setAllColumnsShowFocus(true);
-    list->setSelectionMode(QAbstractItemView::ExtendedSelection);
-    const auto copy = [list] {
-        QString text;
-        for (const QTreeWidgetItem* item : list->selectedItems())
-            for (int column = 0; column < list->columnCount() && !item->isHidden(); ++column)
-                text += item->text(column) + (column + 1 < list->columnCount() ? '\t' : '\n');
-        QApplication::clipboard()->setText(text);
-    };
-    new QShortcut(QKeySequence::Copy, list, list, copy, Qt::WidgetShortcut);
-    return list;
 }
 
 QDialog* askForLine(QWidget* parent, const QString& title, const QString& question, const QString& initial,

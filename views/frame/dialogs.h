@@ -5,15 +5,10 @@
 
 #include <functional>
 
-class QTreeWidget;
-
 namespace rdmascope {
 
 /// A dialog that deletes itself when closed, with its content above a Close button. The caller shows it.
 QDialog* closableDialog(QWidget* parent, const QString& title, std::initializer_list<QWidget*> content);
-
-/// A flat list with headings, for a dialog. Ctrl+C copies the selected lines.
-QTreeWidget* headedList(const QString& accessibleName, const QStringList& headings);
 
 /// Asks for one line of text. `take` returns what is wrong with it, or nothing once it has used it.
 QDialog* askForLine(QWidget* parent, const QString& title, const QString& question, const QString& initial,

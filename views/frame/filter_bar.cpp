@@ -3,6 +3,7 @@
 #include "model/events/format.h"
 #include "views/frame/icons.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/view.h"
 
 #include <QKeyEvent>
@@ -153,14 +154,11 @@ std::vector<FilterBar::Chip> FilterBar::chips() const {
 }
 
 void FilterBar::showChips() {
-    while (const std::unique_ptr<QLayoutItem> item{chips_->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
+    discardWidgets(*chips_);
     constexpr int overflowWidth = 100;
     int room = width() - narrowestBox - overflowWidth;
     QMenu* overflow = nullptr;
-    QWidget* previous = box_;
+
     for (const Chip& chip : chips()) {
         QToolButton* button = chipButton(chip.text);
         button->setProperty("unused", !chip.whyUnused.isEmpty());
@@ -181,10 +179,8 @@ void FilterBar::showChips() {
         }
         if (overflow)
             overflow->addAction("Remove " + plainCaption(chip.text), this, chip.remove);
-        if (button) {
+        if (button)
             chips_->addWidget(button);
-            setTabOrder(std::exchange(previous, button), button);
-        }
     }
 }
 

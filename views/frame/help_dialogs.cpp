@@ -3,12 +3,13 @@
 #include "model/query/filter.h"
 #include "model/status/status_codes.h"
 #include "views/frame/dialogs.h"
+#include "views/frame/headed_list.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QTextBrowser>
-#include <QTreeWidget>
 
 namespace rdmascope {
 namespace {
@@ -43,11 +44,12 @@ QString keyTable(const QString& heading, const KeyRows& rows) {
 
 } // namespace
 
-QDialog* showStatusCodes(QWidget* parent) {
+QDialog* showStatusCodes(QWidget* parent, Workspace& workspace) {
     auto* search = new QLineEdit;
     search->setAccessibleName("Search the status codes");
     search->setPlaceholderText("Search: 12, retry, CM event");
-    QTreeWidget* list = headedList("Status codes", {"Kind", "Number", "Constant", "Role", "The kernel's wording"});
+    QTreeWidget* list =
+        headedList(workspace, "Status codes", {"Kind", "Number", "Constant", "Role", "The kernel's wording"});
     const std::vector<StatusInfo> statuses = allStatuses();
     for (const StatusInfo& status : statuses)
         new QTreeWidgetItem(list, {qtText(kindInWords(status.kind)), QString::number(status.code),
@@ -71,7 +73,7 @@ QDialog* showStatusCodes(QWidget* parent) {
     });
     list->setCurrentItem(list->topLevelItem(0));
     QDialog* dialog = closableDialog(parent, "Status codes", {search, list, explanation});
-    dialog->resize(940, 600);
+    resizeWithinScreen(*dialog, {940, 600});
     dialog->show();
     return dialog;
 }
@@ -106,7 +108,7 @@ QDialog* showKeys(QWidget* parent, const Commands& commands) {
                   keyTable("In one view", inOneView) + "</td></tr></table>");
     QDialog* dialog = closableDialog(
         parent, "Keys", {text, plainLabel("Single letters apply only outside text boxes.", TextStyle::Muted)});
-    dialog->resize(940, 640);
+    resizeWithinScreen(*dialog, {940, 640});
     dialog->show();
     return dialog;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "views/frame/commands.h"
+#include "views/frame/workspace.h"
 
 class QDialog;
 
 // Each opens without blocking, and deletes itself when closed.
 namespace rdmascope {
 
-QDialog* showStatusCodes(QWidget* parent);
+QDialog* showStatusCodes(QWidget* parent, Workspace& workspace);
 QDialog* showKeys(QWidget* parent, const Commands& commands);
 QDialog* showAbout(QWidget* parent);
 

@@ -4,19 +4,18 @@
 #include <QPointer>
 
 namespace rdmascope {
-namespace {
-constexpr qint64 slowAfterMs = 300;
-}
 
 Jobs::Jobs() {
     // More threads than cores, so that a long search does not hold up the details of a click.
     pool_.setMaxThreadCount(std::max(8, QThread::idealThreadCount()));
+    connect(this, &Jobs::worked, this, &Jobs::finishNext, Qt::QueuedConnection);
 }
 
 Jobs::~Jobs() {
     for (const auto& job : active_)
         job->progress.cancel();
     pool_.waitForDone();
+    const std::scoped_lock afterTheWorkers(mutex_);
 }
 
 void Jobs::waitUntilIdle() {
@@ -38,7 +37,7 @@ void Jobs::postpone(QObject* receiver, std::function<void()> callback) {
     ++postponed_;
     const auto call = [this, receiver = QPointer(receiver), callback = std::move(callback)] {
         if (receiver)
-            callback();
+            callReportingDamage(callback);
         --postponed_;
         announceIfIdle();
     };
@@ -47,49 +46,80 @@ void Jobs::postpone(QObject* receiver, std::function<void()> callback) {
 
 std::optional<Jobs::Running> Jobs::slowJob() const {
     for (const auto& job : active_)
-        if (job->slot && job->age.hasExpired(slowAfterMs))
+        if (job->slot && job->age.hasExpired(slowAfter.count()))
             return Running{job->slot->activity_, job->progress.fraction()};
     return std::nullopt;
 }
 
-void Jobs::cancelSlowJobs() {
+void Jobs::cancelJobsOlderThan(std::chrono::milliseconds age) {
     for (const auto& job : active_)
-        if (job->age.hasExpired(slowAfterMs))
+        if (job->age.elapsed() >= age.count())
             job->progress.cancel();
 }
 
-void Jobs::start(const std::shared_ptr<Job>& job, std::function<Delivery(Progress&)> work) {
+void Jobs::dropWorkOfCase() {
+    for (const auto& job : active_)
+        if (job->slot && job->slot->lasts_ == JobSlot::Lasts::ForTheCase)
+            job->slot->cancel();
+}
+
+void Jobs::put(Queue& queue, std::shared_ptr<Job> job) {
+    const std::scoped_lock lock(mutex_);
+    queue.push_back(std::move(job));
+}
+
+std::shared_ptr<Jobs::Job> Jobs::take(Queue& queue) {
+    const std::scoped_lock lock(mutex_);
+    std::shared_ptr<Job> job = std::move(queue.front());
+    queue.pop_front();
+    return job;
+}
+
+void Jobs::start(const std::shared_ptr<Job>& job) {
     job->age.start();
     active_.push_back(job);
-    pool_.start([this, job, work = std::move(work)] {
-        Delivery delivery;
-        QString error;
-        try {
-            job->progress.check();
-            delivery = work(job->progress);
-        } catch (const std::exception& problem) {
-            if (!job->progress.cancelled())
-                error = QString::fromUtf8(problem.what());
-        }
-        QMetaObject::invokeMethod(
-            this, [this, job, delivery = std::move(delivery), error] { finish(job, delivery, error); },
-            Qt::QueuedConnection);
-    });
+    put(waiting_, job);
+    pool_.start([this] { workOnNext(); });
     emit started();
 }
 
-void Jobs::finish(const std::shared_ptr<Job>& job, const Delivery& delivery, const QString& error) {
+void Jobs::workOnNext() {
+    std::shared_ptr<Job> job = take(waiting_);
+    try {
+        job->progress.check();
+        job->delivery = job->work(job->progress);
+    } catch (const std::exception& problem) {
+        if (!job->progress.cancelled())
+            job->error = problem.what();
+    }
+    job->work = nullptr; // It may be the last to hold a large case.
+    put(finished_, std::move(job));
+    emit worked(QPrivateSignal());
+}
+
+void Jobs::finishNext() {
+    const std::shared_ptr<Job> job = take(finished_);
     if (JobSlot* slot = std::exchange(job->slot, nullptr)) {
         slot->job_.reset();
-        if (delivery)
-            delivery();
+        const QString error = QString::fromStdString(job->error);
+        if (job->delivery)
+            callReportingDamage(job->delivery);
         else if (slot->onStopped)
-            slot->onStopped(error);
+            callReportingDamage([&] { slot->onStopped(error); });
         else if (!error.isEmpty())
             emit failed(error);
     }
     std::erase(active_, job);
     announceIfIdle();
+}
+
+// A damaged block of a stored case is found only when it is read, which may be on this thread.
+void Jobs::callReportingDamage(const std::function<void()>& callback) {
+    try {
+        callback();
+    } catch (const FileError& error) {
+        emit failed(QString::fromUtf8(error.what()));
+    }
 }
 
 void Jobs::announceIfIdle() {
@@ -101,7 +131,8 @@ void JobSlot::start(std::function<Jobs::Delivery(Progress&)> work) {
     cancel();
     job_ = std::make_shared<Jobs::Job>();
     job_->slot = this;
-    jobs_.start(job_, std::move(work));
+    job_->work = std::move(work);
+    jobs_.start(job_);
 }
 
 void JobSlot::cancel() {

@@ -6,8 +6,10 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <deque>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace rdmascope {
@@ -23,6 +25,8 @@ public:
         double fraction = -1;
     };
 
+    static constexpr std::chrono::milliseconds slowAfter{300};
+
     Jobs();
     ~Jobs() override;
 
@@ -36,12 +40,17 @@ public:
 
     /// The oldest job that has run long enough to deserve a progress bar.
     std::optional<Running> slowJob() const;
-    void cancelSlowJobs();
+    /// As the user's Cancel does, which leaves alone what has no progress bar yet.
+    void cancelJobsOlderThan(std::chrono::milliseconds age = slowAfter);
+    /// Drops the work whose result would mean nothing in another case.
+    void dropWorkOfCase();
 
 signals:
     void started();
     void becameIdle();
     void failed(const QString& message);
+    /// From a worker's thread, for this class alone.
+    void worked(QPrivateSignal);
 
 private:
     friend class JobSlot;
@@ -50,22 +59,38 @@ private:
         JobSlot* slot = nullptr; ///< Null once the result is stale.
         Progress progress;
         QElapsedTimer age;
+        // These are the worker's until the job is among the finished.
+        std::function<Delivery(Progress&)> work;
+        Delivery delivery;
+        std::string error;
     };
+    using Queue = std::deque<std::shared_ptr<Job>>;
 
-    void start(const std::shared_ptr<Job>& job, std::function<Delivery(Progress&)> work);
-    void finish(const std::shared_ptr<Job>& job, const Delivery& delivery, const QString& error);
+    void start(const std::shared_ptr<Job>& job);
+    void put(Queue& queue, std::shared_ptr<Job> job);
+    std::shared_ptr<Job> take(Queue& queue);
+    void workOnNext();
+    void finishNext();
+    void callReportingDamage(const std::function<void()>& callback);
     void announceIfIdle();
 
     std::vector<std::shared_ptr<Job>> active_;
     int postponed_ = 0;
+    /// Jobs cross threads under this lock and not inside Qt's events, whose locks ThreadSanitizer cannot see.
+    std::mutex mutex_;
+    Queue waiting_;
+    Queue finished_;
     QThreadPool pool_;
 };
 
 /// One job at a time, off the UI thread. Starting another, or destroying the slot, cancels it and drops its result.
 class JobSlot {
 public:
+    enum class Lasts { ForTheCase, BeyondTheCase };
+
     /// The activity, such as "Sorting", is shown with Cancel if the job takes long.
-    JobSlot(Jobs& jobs, QString activity) : jobs_(jobs), activity_(std::move(activity)) {}
+    JobSlot(Jobs& jobs, QString activity, Lasts lasts = Lasts::ForTheCase)
+        : jobs_(jobs), activity_(std::move(activity)), lasts_(lasts) {}
     JobSlot(const JobSlot&) = delete;
     JobSlot& operator=(const JobSlot&) = delete;
     ~JobSlot() { cancel(); }
@@ -91,6 +116,7 @@ private:
 
     Jobs& jobs_;
     QString activity_;
+    Lasts lasts_;
     std::shared_ptr<Jobs::Job> job_;
 };
 

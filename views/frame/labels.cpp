@@ -1,5 +1,6 @@
 #include "views/frame/labels.h"
 
+#include "model/events/format.h"
 #include "views/frame/theme.h"
 
 #include <QStyle>
@@ -53,18 +54,19 @@ QFrame* separatorLine(Qt::Orientation orientation) {
     return line;
 }
 
-QFrame* cardFrame() {
-    auto* card = new QFrame;
-    card->setProperty("role", "card");
-    return card;
-}
-
 void setStyleProperty(QWidget& widget, const char* name, const QVariant& value) {
     if (widget.property(name) == value)
         return;
     widget.setProperty(name, value);
     widget.style()->unpolish(&widget);
     widget.style()->polish(&widget);
+}
+
+QByteArray csvRecord(const QStringList& texts) {
+    QByteArrayList fields;
+    for (const QString& text : texts)
+        fields << QByteArray::fromStdString(csvField(text.toStdString()));
+    return fields.join(',') + '\n';
 }
 
 } // namespace rdmascope

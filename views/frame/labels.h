@@ -29,9 +29,11 @@ QString plainCaption(QString text);
 
 /// A line one pixel thick.
 QFrame* separatorLine(Qt::Orientation orientation = Qt::Horizontal);
-/// A rounded panel.
-QFrame* cardFrame();
+
 /// Sets a property that resources/window.qss selects by, and restyles the widget.
 void setStyleProperty(QWidget& widget, const char* name, const QVariant& value);
+
+/// One line of a CSV file, with its newline.
+QByteArray csvRecord(const QStringList& texts);
 
 } // namespace rdmascope

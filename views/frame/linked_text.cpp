@@ -2,10 +2,16 @@
 
 #include "views/frame/labels.h"
 
+#include <QAbstractTextDocumentLayout>
+#include <QScrollArea>
+#include <QWheelEvent>
+#include <cmath>
+
 namespace rdmascope {
 
 QString Markup::plain(std::string_view text) {
-    return qtText(text).toHtmlEscaped();
+    constexpr std::size_t longest = 8000;
+    return qtText(text.substr(0, longest)).toHtmlEscaped().replace('\n', "<br>") + (text.size() > longest ? "…" : "");
 }
 
 QString Markup::bold(const QString& html) {
@@ -30,8 +36,19 @@ QString Markup::linked(const QString& html, const Link& link, bool isQuiet) {
     return QString("<a href='%1' style='color:%2'>").arg(links_.size() - 1).arg(style) + html + "</a>";
 }
 
-LinkedText::LinkedText(Workspace& workspace, const QString& accessibleName) : RichText(accessibleName) {
-    connect(this, &RichText::anchorClicked, this, [this, &workspace](const QUrl& address) {
+LinkedText::LinkedText(Workspace& workspace, const QString& accessibleName) {
+    setAccessibleName(accessibleName);
+    setFrameShape(NoFrame);
+    setOpenLinks(false);
+    setFocusPolicy(Qt::ClickFocus);
+    setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    viewport()->setAutoFillBackground(false);
+    document()->setDocumentMargin(0);
+    connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this,
+            [this](const QSizeF& size) { setFixedHeight(static_cast<int>(std::ceil(size.height())) + 1); });
+    connect(this, &QTextBrowser::anchorClicked, this, [this, &workspace](const QUrl& address) {
         if (const std::size_t position = address.toString().toUInt(); position < links_.size())
             workspace.follow(Link(links_[position]));
     });
@@ -40,9 +57,34 @@ LinkedText::LinkedText(Workspace& workspace, const QString& accessibleName) : Ri
 void LinkedText::setContent(const QString& html, const Markup& markup) {
     links_ = markup.links();
     // Without a link, Tab would stop here and show nothing.
-    setFocusPolicy(links_.empty() ? Qt::ClickFocus : Qt::StrongFocus);
+    setFocusPolicy(html.contains("<a href") ? Qt::StrongFocus : Qt::ClickFocus);
     if (std::exchange(html_, html) != html)
         setHtml(html);
+}
+
+void LinkedText::wheelEvent(QWheelEvent* event) {
+    event->ignore();
+}
+
+void LinkedText::focusInEvent(QFocusEvent* event) {
+    QTextBrowser::focusInEvent(event);
+    if (event->reason() != Qt::TabFocusReason && event->reason() != Qt::BacktabFocusReason)
+        return;
+    // Straight to the first or the last link.
+    const bool forwards = event->reason() == Qt::TabFocusReason;
+    moveCursor(forwards ? QTextCursor::Start : QTextCursor::End);
+    focusNextPrevChild(forwards);
+}
+
+bool LinkedText::focusNextPrevChild(bool next) {
+    const bool moved = QTextBrowser::focusNextPrevChild(next);
+    for (QWidget* above = parentWidget(); above && hasFocus(); above = above->parentWidget()) {
+        if (auto* page = qobject_cast<QScrollArea*>(above)) {
+            const QPoint link = mapTo(page->widget(), cursorRect().center());
+            page->ensureVisible(link.x(), link.y());
+        }
+    }
+    return moved;
 }
 
 } // namespace rdmascope

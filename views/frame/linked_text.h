@@ -1,7 +1,8 @@
 #pragma once
 
-#include "views/frame/rich_text.h"
 #include "views/frame/workspace.h"
+
+#include <QTextBrowser>
 
 namespace rdmascope {
 
@@ -24,13 +25,20 @@ private:
     std::vector<Link> links_;
 };
 
-/// Rich text whose links the workspace follows.
-class LinkedText : public RichText {
+/// Rich text as high as it needs to be, for a page that scrolls as a whole. It can be selected and copied, and loads
+/// no files. Tab reaches its links, which the workspace follows.
+class LinkedText : public QTextBrowser {
 public:
     LinkedText(Workspace& workspace, const QString& accessibleName);
 
     /// Unchanged text is left alone, so that it stays selected while a trace grows.
     void setContent(const QString& html, const Markup& markup);
+    QVariant loadResource(int, const QUrl&) override { return {}; }
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+    void focusInEvent(QFocusEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
     QString html_;

@@ -6,8 +6,9 @@
 #include "views/frame/case_notices.h"
 #include "views/frame/details_pane.h"
 #include "views/frame/filter_bar.h"
+#include "views/frame/keyboard_focus.h"
 #include "views/frame/labels.h"
-#include "views/frame/splitters.h"
+#include "views/frame/layouts.h"
 #include "views/frame/start_page.h"
 #include "views/frame/status_line.h"
 #include "views/frame/view.h"
@@ -20,19 +21,17 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
+#include <QScrollArea>
 #include <QStackedWidget>
 #include <QToolBar>
 
 namespace rdmascope {
 namespace {
 
-constexpr int detailsWidth = 330;
+constexpr auto splitKey = "window/split";
 
-QVBoxLayout* tightColumn(QWidget* owner) {
-    auto* column = new QVBoxLayout(owner);
-    column->setContentsMargins({});
-    column->setSpacing(0);
-    return column;
+int detailsWidthIn(int window) {
+    return std::clamp(window * 24 / 100, 260, 420);
 }
 
 QStringList localFiles(const QMimeData& data) {
@@ -47,7 +46,7 @@ QStringList localFiles(const QMimeData& data) {
 
 MainWindow::MainWindow(Theme& theme, QSettings& settings, std::shared_ptr<const CaseLoader> loader)
     : workspace_(theme, settings), opener_(workspace_, std::move(loader)) {
-    setWindowTitle("rdmascope");
+    showTitle();
     setWindowIcon(QIcon(":/icons/rdmascope.svg"));
     setAcceptDrops(true);
     setContextMenuPolicy(Qt::NoContextMenu);
@@ -81,8 +80,7 @@ MainWindow::MainWindow(Theme& theme, QSettings& settings, std::shared_ptr<const 
     addHelpCommands();
     qApp->installEventFilter(this);
 
-    const QSize titleBar(0, 32);
-    resize(QSize(1366, 768).boundedTo(screen()->availableSize() - titleBar));
+    resizeWithinScreen(*this, {1366, 768});
     restoreGeometry(settings.value("window/geometry").toByteArray());
     pages_->currentWidget()->setFocus();
 }
@@ -104,9 +102,9 @@ QWidget* MainWindow::makeCasePage() {
     caseColumn_->addWidget(separatorLine());
     views_ = new QStackedWidget;
     details_ = new DetailsPane(workspace_);
-    caseColumn_->addWidget(rememberedSplitter(workspace_.settings(), "window/split", Qt::Horizontal,
-                                              {{views_, 0}, {details_, detailsWidth}}),
-                           1);
+    split_ = rememberedSplitter(workspace_.settings(), splitKey, Qt::Horizontal,
+                                {{views_, 0}, {details_, detailsWidthIn(width())}});
+    caseColumn_->addWidget(split_, 1);
     return page;
 }
 
@@ -176,7 +174,7 @@ void MainWindow::waitUntilIdle() {
 void MainWindow::onCaseChanged(Changes changes) {
     if (changes & Change::NewCase) {
         banners_->clear();
-        goJob_.cancel();
+
         // Later, because hiding the old case's widgets passes the focus on.
         workspace_.jobs().postpone(this, [this] {
             if (View* view = workspace_.currentView())
@@ -185,13 +183,26 @@ void MainWindow::onCaseChanged(Changes changes) {
     }
     if (!(changes & Change::Rows))
         return;
-    QStringList names;
-    if (const CasePointer& trace = workspace_.trace()) {
-        for (std::int64_t source = 1; source <= std::min<std::int64_t>(trace->count<Source>(), 4); ++source)
-            names << qtText(printable(fileName(*trace, Key<Source>(source)))).replace("[*]", "[*][*]");
+    if (workspace_.trace())
         banners_->setNotices(caseNotices(workspace_, opener_, this));
-    }
-    setWindowTitle(names.empty() ? "rdmascope" : names.join(" + ") + " – rdmascope");
+    showTitle();
+}
+
+void MainWindow::setSavedName(const QString& name) {
+    savedName_ = name;
+    showTitle();
+}
+
+void MainWindow::showTitle() {
+    const CasePointer& trace = workspace_.trace();
+    if (!trace)
+        return setWindowTitle("rdmascope[*]");
+    QStringList names;
+    for (std::int64_t source = 1; source <= std::min<std::int64_t>(trace->count<Source>(), 4); ++source)
+        names << qtText(printable(fileName(*trace, Key<Source>(source))));
+    QString name = savedName_.isEmpty() ? names.join(" + ") : savedName_ + " (" + names.join(" + ") + ')';
+    // Qt puts a star in place of [*] while there are unsaved notes.
+    setWindowTitle("[*]" + name.replace("[*]", "[*][*]") + " – rdmascope");
 }
 
 void MainWindow::onViewChanged() {
@@ -207,7 +218,42 @@ void MainWindow::onViewChanged() {
         view->takeFocus();
 }
 
+bool MainWindow::focusNextPrevChild(bool next) {
+    QWidgetList stops;
+    for (QWidget* part : std::initializer_list<QWidget*>{toolbar_, centralWidget(), statusBar()})
+        stops << tabStopsIn(*part, focusWidget());
+    if (stops.empty())
+        return false;
+    const qsizetype at = stops.indexOf(focusWidget());
+    QWidget* stop = next ? stops.value(at + 1, stops.front()) : stops.value(at - 1, stops.back());
+    for (QWidget* above = stop->parentWidget(); above; above = above->parentWidget())
+        if (auto* page = qobject_cast<QScrollArea*>(above))
+            page->ensureWidgetVisible(stop);
+    stop->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
+    return true;
+}
+
+void MainWindow::resizeEvent(QResizeEvent* event) {
+    QMainWindow::resizeEvent(event);
+    if (!workspace_.settings().contains(splitKey))
+        split_->setSizes({width() - detailsWidthIn(width()) - split_->handleWidth(), detailsWidthIn(width())});
+}
+
+// Outside dialogs, Qt presses a button only for Space.
+void MainWindow::keyPressEvent(QKeyEvent* event) {
+    auto* button = qobject_cast<QAbstractButton*>(focusWidget());
+    if (button && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        button->click();
+    else
+        QMainWindow::keyPressEvent(event);
+}
+
 bool MainWindow::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::FocusIn && watched->isWidgetType()) {
+        const Qt::FocusReason reason = static_cast<QFocusEvent*>(event)->reason();
+        if (reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason)
+            outlineWhileFocused(*static_cast<QWidget*>(watched), workspace_.theme());
+    }
     // Several lines are a log, not a filter.
     if (event->type() == QEvent::KeyPress && watched->parent() == filterBar_ &&
         static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste)) {

@@ -7,6 +7,7 @@
 #include <map>
 
 class QMimeData;
+class QSplitter;
 class QStackedWidget;
 class QVBoxLayout;
 
@@ -27,7 +28,6 @@ public:
     CaseOpener& opener() { return opener_; }
     DetailsPane& details() const { return *details_; }
     BannerStack& banners() const { return *banners_; }
-    FilterBar& filterBar() const { return *filterBar_; }
 
     /// The tabs come in the order of these calls. The window owns whatever is added to it.
     void addView(View* view);
@@ -36,6 +36,9 @@ public:
     /// A bar above the views and the start page, such as that of a running capture. It shows and hides itself.
     void addBar(QWidget* bar);
 
+    /// For the title: the .rdmadb that the case is kept in, if any.
+    void setSavedName(const QString& name);
+
     /// Runs the event loop until nothing is being read or queried. For tests and screenshots.
     void waitUntilIdle();
     /// The theme that the user last chose.
@@ -43,6 +46,9 @@ public:
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
+    bool focusNextPrevChild(bool next) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void dragEnterEvent(QDragEnterEvent* event) override;
     void dropEvent(QDropEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
@@ -53,6 +59,7 @@ private:
     void place(const Commands::Entry& entry);
     void onCaseChanged(Changes changes);
     void onViewChanged();
+    void showTitle();
     void openData(const QMimeData& data, bool adding);
 
     // In main_window_commands.cpp.
@@ -68,6 +75,7 @@ private:
     Workspace workspace_;
     CaseOpener opener_;
     JobSlot goJob_{workspace_.jobs(), "Looking"};
+    QString savedName_;
     QToolBar* toolbar_ = nullptr;
     QAction* toolbarEnd_ = nullptr;
     FilterBar* filterBar_ = nullptr;
@@ -78,6 +86,7 @@ private:
     ViewTabs* tabs_ = nullptr;
     QStackedWidget* views_ = nullptr;
     DetailsPane* details_ = nullptr;
+    QSplitter* split_ = nullptr;
     /// Each section's menu, and the separator that ends it.
     std::map<MenuSection, std::pair<QMenu*, QAction*>> sections_;
 };

@@ -5,6 +5,7 @@
 #include "views/frame/case_notices.h"
 #include "views/frame/details_pane.h"
 #include "views/frame/dialogs.h"
+#include "views/frame/file_dialogs.h"
 #include "views/frame/filter_bar.h"
 #include "views/frame/help_dialogs.h"
 #include "views/frame/labels.h"
@@ -13,7 +14,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QMenu>
 #include <QMimeData>
 
@@ -44,18 +44,13 @@ void MainWindow::addSubmenu(MenuSection section, const QString& title, const std
 }
 
 void MainWindow::chooseFiles(bool adding) {
-    auto* dialog = new QFileDialog(this, adding ? "Add to this case" : "Open traces or logs",
-                                   workspace_.settings().value("folder").toString());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this, adding](const QStringList& paths) {
-        workspace_.settings().setValue("folder", QFileInfo(paths.front()).path());
-        if (adding)
-            opener_.add(CaseOpener::inputsOf(paths));
-        else
-            opener_.open(CaseOpener::inputsOf(paths));
-    });
-    dialog->open();
+    askWhatToOpen(this, workspace_.settings(), adding ? "Add to this case" : "Open traces or logs",
+                  [this, adding](const QStringList& paths) {
+                      if (adding)
+                          opener_.add(CaseOpener::inputsOf(paths));
+                      else
+                          opener_.open(CaseOpener::inputsOf(paths));
+                  });
 }
 
 void MainWindow::addFileCommands() {
@@ -159,6 +154,12 @@ void MainWindow::addGoCommands() {
     followHistory();
 
     add(GoFind, "F&ilter or find", "Ctrl+F", [this] { filterBar_->focusBox(); });
+    add(GoFind, "Between the view and the &details", "F6", [this] {
+        if (details_->isVisible() && !details_->isAncestorOf(focusWidget()))
+            details_->setFocus(Qt::TabFocusReason);
+        else
+            workspace_.currentView()->takeFocus(Qt::TabFocusReason);
+    });
     add(GoFind, "Go to a &time…", "Ctrl+G", [this] { askForTime(); });
     add(GoFind, "&Next finding or failure", "N", [this] { goToTrouble(true); });
     add(GoFind, "&Previous finding or failure", "Shift+N", [this] { goToTrouble(false); });
@@ -174,7 +175,8 @@ void MainWindow::addGoCommands() {
 void MainWindow::addHelpCommands() {
     Commands& commands = workspace_.commands();
     commands.add({MenuSection::Help, "&Keys", QKeySequence("F1"), [this] { showKeys(this, workspace_.commands()); }});
-    commands.add({MenuSection::Help, "&Status codes", QKeySequence("Shift+F1"), [this] { showStatusCodes(this); }});
+    commands.add(
+        {MenuSection::Help, "&Status codes", QKeySequence("Shift+F1"), [this] { showStatusCodes(this, workspace_); }});
     commands.add({MenuSection::Help, "&About rdmascope", {}, [this] { showAbout(this); }});
 }
 
@@ -186,6 +188,8 @@ void MainWindow::askForTime() {
     askForLine(
         this, "Go to a time", "Trace seconds, from " + ends + ':', {},
         [this, extent, ends](const QString& text) -> QString {
+            if (!workspace_.trace()) // Its import has failed meanwhile.
+                return {};
             const Time time(*parseSeconds(text.toStdString()));
             if (!time || !TimeRange{extent.start - 1us, extent.end + 1us}.contains(time))
                 return "Type a number from " + ends + '.';

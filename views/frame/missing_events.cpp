@@ -12,7 +12,7 @@ QLabel* makeMissingEventsLabel() {
 }
 
 void showMissingEvents(QLabel& label, const Case& trace, QStringList events) {
-    const bool isLog = std::ranges::all_of(trace.sources(), &Source::isLog);
+    const bool isLog = isOnlyLogs(trace);
     events.removeIf([&](const QString& pattern) { return isLog || wasEnabled(trace, pattern.toStdString()); });
     label.setText(events.empty() ? "" : "Not in this trace: " + events.join(", "));
 }

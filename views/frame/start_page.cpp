@@ -1,6 +1,7 @@
 #include "views/frame/start_page.h"
 
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/number_box.h"
 
 #include <QDir>
@@ -119,20 +120,14 @@ void StartPage::addButton(const Commands::Entry& entry) {
     button->setMinimumSize(120, 34);
     connect(button, &QPushButton::clicked, entry.action, &QAction::trigger);
     buttons_->insertWidget(buttons_->count() - 2, button);
-    if (lastButton_) {
-        setTabOrder(lastButton_, button);
-    } else {
+    if (!focusProxy()) {
         button->setProperty("role", "primary");
         setFocusProxy(button);
     }
-    lastButton_ = button;
 }
 
 void StartPage::showRecentCases() {
-    while (const std::unique_ptr<QLayoutItem> item{recent_->takeAt(0)}) {
-        item->widget()->hide();
-        item->widget()->deleteLater();
-    }
+    discardWidgets(*recent_);
     std::vector<QStringList> cases = opener_.recentCases();
     cases.resize(std::min(cases.size(), mostRecentShown));
     for (const QStringList& paths : cases) {

@@ -19,7 +19,6 @@ private:
     CaseOpener& opener_;
     QHBoxLayout* buttons_ = new QHBoxLayout;
     QVBoxLayout* recent_ = new QVBoxLayout;
-    QWidget* lastButton_ = nullptr;
 };
 
 } // namespace rdmascope

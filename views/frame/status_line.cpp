@@ -1,9 +1,12 @@
 #include "views/frame/status_line.h"
 
 #include "model/events/format.h"
+#include "model/query/recorded_events.h"
 #include "model/query/source_name.h"
 #include "views/frame/labels.h"
 #include "views/frame/view.h"
+
+#include <QLayout>
 
 namespace rdmascope {
 namespace {
@@ -40,7 +43,7 @@ std::string sourcesText(const Case& trace) {
 }
 
 std::string lossText(const Case& trace) {
-    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+    if (isOnlyLogs(trace))
         return {};
     if (trace.count<Gap>() == 0)
         return "no lost events";
@@ -89,7 +92,7 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
         });
     }
     connect(cancel_, &QToolButton::clicked, this,
-            [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelSlowJobs(); });
+            [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelJobsOlderThan(); });
     connect(&workspace, &Workspace::notified, this, [this](const QString& text) {
         remark_->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2) + "  ");
         remarkTimer_.start(6s);
@@ -119,6 +122,7 @@ void StatusLine::showCase() {
 void StatusLine::showSummary() {
     const View* view = workspace_.currentView();
     text_->setText(caseText_ + (view && !view->summary().isEmpty() ? partSeparator + view->summary() : ""));
+    text_->setToolTip(plainToolTip(text_->text()));
 }
 
 void StatusLine::showProgress() {
@@ -129,6 +133,7 @@ void StatusLine::showProgress() {
         activity_->setText(job->activity + "…");
         progress_->setMaximum(job->fraction < 0 ? 0 : 1000);
         progress_->setValue(static_cast<int>(job->fraction * 1000));
+        layout()->activate(); // Or the new words would be drawn once in the width of the old.
     }
     if (loading_.idle() && workspace_.jobs().idle())
         ticker_.stop();

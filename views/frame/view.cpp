@@ -1,5 +1,7 @@
 #include "views/frame/view.h"
 
+#include "views/frame/keyboard_focus.h"
+
 #include <QCheckBox>
 
 namespace rdmascope {
@@ -9,12 +11,8 @@ View::View(Workspace& workspace, std::string name, const QString& title) : Pane(
     setAccessibleName(title);
 }
 
-void View::takeFocus() {
-    const QList<QWidget*> parts = findChildren<QWidget*>();
-    const auto first = std::ranges::find_if(parts, [](const QWidget* part) {
-        return part->isVisible() && part->isEnabled() && (part->focusPolicy() & Qt::TabFocus);
-    });
-    (focusProxy() || first == parts.end() ? this : *first)->setFocus();
+void View::takeFocus(Qt::FocusReason reason) {
+    (focusProxy() ? this : tabStopsIn(*this).value(0, this))->setFocus(reason);
 }
 
 void View::setSummary(const QString& summary) {

@@ -29,7 +29,7 @@ public:
     virtual bool canShow(ObjectRef object) const { return objectWithKey(object.key) == object; }
 
     /// Gives the keyboard to the view's focus proxy, or else to the first of its widgets that takes it.
-    void takeFocus();
+    void takeFocus(Qt::FocusReason reason = Qt::OtherFocusReason);
 
     /// What the status bar says for this view: "1 of 203 RPCs shown".
     const QString& summary() const { return summary_; }

@@ -1,5 +1,6 @@
 #include "views/frame/workspace.h"
 
+#include "model/events/format.h"
 #include "model/query/recorded_events.h"
 #include "model/query/row_filter.h"
 #include "views/frame/labels.h"
@@ -15,7 +16,7 @@ constexpr qint64 typingPauseMs = 3000;
 Workspace::Workspace(Theme& theme, QSettings& settings) : theme_(theme), settings_(settings) {
     connect(&theme, &Theme::changed, this, [this] { emit changed(Change::Theme); });
     connect(&jobs_, &Jobs::becameIdle, this, &Workspace::adoptSnapshot);
-    connect(&jobs_, &Jobs::failed, this, [this](const QString& message) { showBanner({Tone::Error, message}); });
+    connect(&jobs_, &Jobs::failed, this, &Workspace::showError);
 }
 
 void Workspace::openCase(CasePointer trace) {
@@ -34,7 +35,7 @@ void Workspace::openCase(CasePointer trace) {
     }
     relatives_.clear();
     sortedRelatives_.clear();
-    relativesJob_.cancel();
+    jobs_.dropWorkOfCase();
     commands_.setCaseOpen(trace_ != nullptr);
     emit changed(Change::NewCase | Change::Rows | Change::Range | Change::Filter | Change::Selection);
     emit viewChanged();
@@ -150,6 +151,10 @@ void Workspace::follow(const Link& link) {
                 emit revealed(object);
         });
     }
+}
+
+void Workspace::showError(const QString& message) {
+    showBanner({Tone::Error, qtText(printable(message.toStdString()))});
 }
 
 void Workspace::openSql(const QString& query) {

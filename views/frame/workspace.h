@@ -23,6 +23,7 @@ enum class Change {
     Filter = 8,
     Selection = 16, ///< Also when its relatives arrive, a moment later.
     Theme = 32,
+    Notes = 64, ///< Only for a pane that follows the NoteKeeper itself.
 };
 Q_DECLARE_FLAGS(Changes, Change)
 constexpr Changes operator|(Change one, Change other) {
@@ -50,7 +51,9 @@ public:
 
     /// Null on the start page, where no view is visible. Copy the pointer into background work.
     const CasePointer& trace() const { return trace_; }
-    /// Starts afresh with another case, or with none.
+    /// The same, or the snapshot that waits to replace it: what a change to the case must start from.
+    const CasePointer& newestTrace() const { return waitingSnapshot_ ? waitingSnapshot_ : trace_; }
+    /// Starts afresh with another case, or with none. The jobs of the old one are dropped.
     void openCase(CasePointer trace);
     /// A newer snapshot. It waits for running jobs, which would otherwise never end while a trace grows.
     void updateCase(CasePointer trace);
@@ -97,6 +100,8 @@ public:
     /// A remark that stays in the status bar for a few seconds.
     void notify(const QString& text) { emit notified(text); }
     void showBanner(const Banner& banner) { emit bannerRaised(banner); }
+    /// A banner for a message that may quote a file.
+    void showError(const QString& message);
 
 signals:
     void changed(Changes changes);

@@ -1,6 +1,7 @@
 #include "views/help/manual.h"
 
 #include "views/frame/commands.h"
+#include "views/frame/layouts.h"
 #include "views/frame/workspace.h"
 
 #include <QBoxLayout>
@@ -41,7 +42,7 @@ public:
     }
 
     QVariant loadResource(int, const QUrl& name) override {
-        constexpr int margins = 70;
+        constexpr int margins = 110;
         const QImage picture(":/manual/docs/" + name.path());
         if (picture.isNull())
             return {};
@@ -61,7 +62,7 @@ Manual::Manual(QWidget* parent) : QDialog(parent), contents_(new QListWidget), p
     auto* layout = new QHBoxLayout(this);
     layout->addWidget(contents_);
     layout->addWidget(page_, 1);
-    resize(1100, 680);
+    resizeWithinScreen(*this, {1100, 680});
     layout->activate();
 
     // The README's table of pages is the table of contents.

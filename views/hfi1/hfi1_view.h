@@ -1,19 +1,12 @@
 #pragma once
 
-#include "model/hfi1/history.h"
 #include "views/frame/view.h"
+#include "views/hfi1/history_parts.h"
 
-class QCheckBox;
 class QComboBox;
-class QLabel;
 class QLineEdit;
-class QPushButton;
-class QSplitter;
 
 namespace rdmascope {
-
-class PsnChart;
-class RowTable;
 
 /// TID RDMA requests, and the flows, PSNs and steps of the one that the selection belongs to.
 class Hfi1View : public View {
@@ -31,38 +24,19 @@ protected:
 
 private:
     QWidget* makeRequestsPart();
-    QWidget* makeFlowsPart();
-    QWidget* makeStepsPart();
 
     void listQps();
     void onQpChosen();
     void onRequestsChanged();
     void followSelection();
-    void load(TidSubject subject);
-    void showHistory(std::shared_ptr<const TidHistory> history, const QString& story);
-    void showFlows();
-    void showSteps();
+
     void goToPsn();
     Key<TidQp> chosenQp() const;
-    /// The time that the flows are shown at, on their source's clock. Unknown for the end.
-    Time moment() const;
 
     QComboBox* qps_ = nullptr;
     QLineEdit* psn_ = nullptr;
     RowTable* requests_ = nullptr;
-    QLabel* story_ = nullptr;
-    QLabel* flowsHeading_ = nullptr;
-    QPushButton* toEnd_ = nullptr;
-    RowTable* flows_ = nullptr;
-    PsnChart* chart_ = nullptr;
-    QCheckBox* onlyChanges_ = nullptr;
-    RowTable* steps_ = nullptr;
-    QSplitter* parts_ = nullptr;
-
-    TidSubject subject_;
-    std::shared_ptr<const TidHistory> history_;
-    Time shownMoment_;
-    JobSlot historyJob_;
+    HistoryParts history_;
     JobSlot psnJob_;
 };
 

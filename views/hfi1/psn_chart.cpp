@@ -64,7 +64,7 @@ public:
         plotLayout()->setRowStretchFactor(0, 0.001);
         plotLayout()->setRowSpacing(0);
         legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
-        legend->setWrap(5);
+
         legend->setRowSpacing(0);
         legend->setIconSize(12, 12);
         legend->setIconTextPadding(2);
@@ -92,6 +92,7 @@ public:
     void redraw() override {
         clearPlottables();
         clearItems();
+        legend->setWrap(width() < 340 ? 3 : 5);
         const bool hasPoints = track_ && !track_->points().empty() && workspace().trace();
         xAxis->setVisible(hasPoints);
         yAxis->setVisible(hasPoints);
@@ -131,6 +132,11 @@ protected:
         const auto after = std::ranges::upper_bound(history_->steps, clicked, {}, &TidStep::time);
         const PsnTrack::Point* point = pointNear(event->position());
         workspace().select(point ? point->step : std::prev(after, after != history_->steps.begin())->key);
+    }
+
+    void resizeEvent(QResizeEvent* event) override {
+        Plot::resizeEvent(event);
+        redraw();
     }
 
     void mouseDoubleClickEvent(QMouseEvent*) override { zoomTo({}); }

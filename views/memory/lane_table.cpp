@@ -2,12 +2,14 @@
 
 #include "model/details/names.h"
 #include "model/listings/matching_rows.h"
+#include "model/timeline/time_ticks.h"
 #include "views/frame/labels.h"
 #include "views/memory/use_bar.h"
 #include "views/memory/use_table.h"
 #include "views/tables/cells.h"
 #include "views/tables/paged_view.h"
 
+#include <QHeaderView>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -15,6 +17,19 @@ namespace rdmascope {
 namespace {
 
 enum LaneColumn { LaneMr, LaneUses, LaneHeld, LaneAnomalies, LaneBars };
+constexpr QMargins laneMargins(CellDelegate::padding, 0, CellDelegate::padding, 0);
+
+/// Where the round times fall in a lane, and their labels.
+std::vector<std::pair<int, QString>> laneTicks(TimeRange range, const QRect& lane) {
+    constexpr double pixelsPerTick = 90;
+    std::vector<std::pair<int, QString>> ticks;
+    if (!range.start || !range.end || lane.width() <= 0)
+        return ticks;
+    for (const TimeTick& tick :
+         timeTicks(range, roundStep(static_cast<double>(range.length().count()) * pixelsPerTick / lane.width())))
+        ticks.emplace_back(lane.left() + qRound(shareOf(range, tick.time) * (lane.width() - 2)), qtText(tick.label));
+    return ticks;
+}
 
 class LaneRows : public TableRows {
 public:
@@ -37,6 +52,7 @@ public:
         lanes_ = std::make_shared<const MrLanes>(std::move(lanes));
     }
 
+    TimeRange range() const { return lanes_->range; }
     std::int64_t size() const override { return std::ssize(lanes_->lanes); }
     std::int64_t total() const override { return lanes_->usedMrs; }
 
@@ -48,6 +64,8 @@ public:
         anomalies.tone = lane.anomalies > 0 ? Tone::Error : Tone::Muted;
         const auto paint = [lanes = lanes_, lane, &workspace = workspace_](QPainter& painter, const QRect& cell,
                                                                            const Theme& theme) {
+            for (const auto& tick : laneTicks(lanes->range, cell))
+                painter.fillRect(tick.first, cell.top(), 1, cell.height(), theme.line());
             paintUses(painter, cell, theme, lanes->range, lanes->usesOf(lane), workspace.selection().as<MrUse>());
         };
         return {lane.mr,
@@ -85,13 +103,49 @@ private:
     std::shared_ptr<const MrLanes> lanes_;
 };
 
+/// Draws the time axis over the heading of the lanes.
+class LaneRuler : public QWidget {
+public:
+    LaneRuler(RowTable& table, const Theme& theme)
+        : QWidget(table.view().horizontalHeader()->viewport()), table_(table), theme_(theme) {
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+        const auto cover = [this] {
+            setGeometry(parentWidget()->rect());
+            update();
+        };
+        connect(&table.view(), &PagedView::resized, this, cover);
+        connect(&table, &RowTable::rowsChanged, this, cover);
+    }
+
+protected:
+    void paintEvent(QPaintEvent*) override {
+        const auto lanes = std::dynamic_pointer_cast<const LaneRows>(table_.rows());
+        if (!lanes)
+            return;
+        const QRect heading(table_.view().columnViewportPosition(LaneBars), 0, table_.view().columnWidth(LaneBars),
+                            height() - 1);
+        QPainter painter(this);
+        painter.fillRect(heading, theme_.background());
+        painter.setPen(theme_.mutedText());
+        for (const auto& [x, label] : laneTicks(lanes->range(), heading.marginsRemoved(laneMargins))) {
+            painter.fillRect(x, height() / 3, 1, height(), theme_.mutedText());
+            if (x + 4 + fontMetrics().horizontalAdvance(label) < heading.right())
+                painter.drawText(QRect(x + 4, 0, width(), height()), Qt::AlignVCenter, label);
+        }
+    }
+
+private:
+    const RowTable& table_;
+    const Theme& theme_;
+};
+
 std::vector<ColumnInfo> laneColumns() {
     using enum ColumnInfo::Flag;
     return {{"MR"},
             {"Uses", Numeric | LargestFirst},
             {"Held in all", Numeric | LargestFirst},
             {"Anomalies", Numeric | LargestFirst},
-            {"Uses, from the start of the range (left) to its end", Stretch | Unsorted, useBarLegend()}};
+            {"Uses over time", Stretch | Unsorted, useBarLegend()}};
 }
 
 } // namespace
@@ -102,16 +156,17 @@ MrLaneTable::MrLaneTable(Workspace& workspace)
         return std::make_shared<LaneRows>(request, workspace, progress);
     });
     sortBy(LaneAnomalies, true);
+    new LaneRuler(*this, workspace.theme());
     view().viewport()->installEventFilter(this);
 }
 
 ObjectRef MrLaneTable::useAt(QPoint point) const {
-    constexpr int padding = 7;
+
     const QModelIndex index = view().indexAt(point);
     const auto lanes = std::dynamic_pointer_cast<const LaneRows>(rows());
     if (!lanes || index.column() != LaneBars)
         return {};
-    const QRect lane = view().visualRect(index).adjusted(padding, 0, -padding, 0);
+    const QRect lane = view().visualRect(index).marginsRemoved(laneMargins);
     const double width = std::max(lane.width(), 1);
     return lanes->useNear(view().table().offset() + index.row(), (point.x() - lane.left()) / width, 5 / width);
 }

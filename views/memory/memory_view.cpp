@@ -4,9 +4,9 @@
 #include "model/events/format.h"
 #include "model/query/term_test.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/linked_text.h"
 #include "views/frame/missing_events.h"
-#include "views/frame/splitters.h"
 #include "views/memory/lane_table.h"
 #include "views/memory/use_table.h"
 #include "views/plots/level_chart.h"
@@ -37,9 +37,7 @@ MemoryView::MemoryView(Workspace& workspace)
         tables_->addWidget(table);
         connect(table, &RowTable::rowsChanged, this, [this, table] { setSummary(table->summary()); });
     }
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->setSpacing(0);
+    QVBoxLayout* whole = tightColumn(this);
     whole->addWidget(head_);
     whole->addWidget(
         rememberedSplitter(workspace.settings(), "memory/split", Qt::Vertical, {{chart_, 170}, {tables_, 0}}), 1);

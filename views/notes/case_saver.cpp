@@ -1,43 +1,48 @@
 #include "views/notes/case_saver.h"
 
 #include "model/events/format.h"
+#include "model/notes/note_saving.h"
 #include "model/query/source_name.h"
 #include "model/store/case_file.h"
+#include "views/frame/file_dialogs.h"
 #include "views/frame/labels.h"
 #include "views/frame/view.h"
-#include "views/notes/save_dialog.h"
 
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMessageBox>
+#include <QPushButton>
 
 namespace rdmascope {
 
-CaseSaver::CaseSaver(Workspace& workspace, CaseOpener& opener, NoteKeeper& notes, QWidget& window)
-    : QObject(&window), workspace_(workspace), opener_(opener), notes_(notes), window_(window),
-      job_(opener.jobs(), "Saving") {
-    workspace.commands().add({.section = MenuSection::FileSave,
-                              .text = "&Save",
-                              .key = QKeySequence("Ctrl+S"),
-                              .run = [this] { save({}); },
-                              .needsCase = true});
-    workspace.commands().add({.section = MenuSection::FileSave,
-                              .text = "Save as .rdma&db…",
-                              .key = QKeySequence("Ctrl+Shift+S"),
-                              .run = [this] { saveAs({}); },
-                              .needsCase = true});
-    connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
-        if (changes & Change::NewCase)
-            path_.clear();
+CaseSaver::CaseSaver(MainWindow& window, NoteKeeper& notes)
+    : QObject(&window), workspace_(window.workspace()), opener_(window.opener()), notes_(notes), window_(window),
+      job_(opener_.jobs(), "Saving") {
+    workspace_.commands().add({.section = MenuSection::FileSave,
+                               .text = "&Save",
+                               .key = QKeySequence("Ctrl+S"),
+                               .run = [this] { save({}); },
+                               .needsCase = true});
+    workspace_.commands().add({.section = MenuSection::FileSave,
+                               .text = "Save as .rdma&db…",
+                               .key = QKeySequence("Ctrl+Shift+S"),
+                               .run = [this] { saveAs({}); },
+                               .needsCase = true});
+    connect(&workspace_, &Workspace::changed, this, [this](Changes changes) {
+        if (!(changes & Change::NewCase))
+            return;
+        savesOpenCase_ = false;
+        setPath({});
     });
-    connect(&opener, &CaseOpener::openedFile, this, [this](const QString& path) {
+    connect(&notes, &NoteKeeper::changed, this, [this] { window_.setWindowModified(notes_.hasUnsavedChanges()); });
+    connect(&opener_, &CaseOpener::openedFile, this, [this](const QString& path) {
         if (QFile file(path); file.open(QFile::ReadOnly) && looksLikeCaseFile(file.read(16).toStdString()))
-            path_ = path;
+            setPath(path);
     });
     job_.onStopped = [this](const QString& message) {
         afterSaving_ = nullptr;
         reportUnwritten(workspace_, message);
     };
-    opener.setLeavingGuard([this](const Sequel& leave) { askBeforeLeaving(leave); });
+    opener_.setLeavingGuard([this](const Sequel& leave) { askBeforeLeaving(leave); });
     window.installEventFilter(this);
 }
 
@@ -50,15 +55,13 @@ QString CaseSaver::caseName() const {
     return QFileInfo(path_.isEmpty() ? qtText(first) : path_).completeBaseName();
 }
 
-std::vector<std::string> CaseSaver::sourcePaths() const {
-    std::vector<std::string> paths;
-    for (const Source& source : workspace_.trace()->sources())
-        paths.emplace_back(workspace_.trace()->text(source.path));
-    return paths;
+void CaseSaver::setPath(const QString& path) {
+    path_ = path;
+    window_.setSavedName(QFileInfo(path).fileName());
 }
 
 std::vector<std::string> CaseSaver::inputPaths() const {
-    std::vector<std::string> paths = workspace_.trace() ? sourcePaths() : std::vector<std::string>();
+    std::vector<std::string> paths = workspace_.trace() ? sourcePaths(*workspace_.trace()) : std::vector<std::string>();
     paths.push_back(QFile::encodeName(path_).toStdString());
     return paths;
 }
@@ -71,29 +74,36 @@ void CaseSaver::save(const Sequel& then) {
 }
 
 void CaseSaver::saveAs(const Sequel& then) {
-    connect(askWhereToSave(&window_, workspace_.settings(), caseName(), "rdmadb"), &QFileDialog::fileSelected, this,
-            [this, then](const QString& path) { write(path, then); });
+    askWhereToSave(&window_, workspace_.settings(), caseName(), "rdmadb",
+                   [this, then](const QString& path) { write(path, then); });
 }
 
 void CaseSaver::write(const QString& path, const Sequel& then) {
     if (!workspace_.trace())
         return;
-    Case trace = *notes_.trace();
+    if (job_.running())
+        return workspace_.notify("The last save has not finished yet.");
+    Case trace = *workspace_.newestTrace();
+    trace.setSpool(nullptr);
     storePlace(trace, {workspace_.currentView()->name(), workspace_.range(), workspace_.filter().text(),
                        anchorOf(trace, workspace_.selection())});
-    const auto work = [trace, path, inputs = sourcePaths()](Progress& progress) {
-        OutputFile out(QFile::encodeName(path).toStdString(), inputs);
-        writeCaseFile(trace, out, progress.stopToken());
-        progress.check();
-        out.commit();
-        return path;
+    const std::optional<Notebook> base =
+        QFileInfo(path) == QFileInfo(path_) ? std::optional(notes_.saved()) : std::nullopt;
+    const auto work = [trace, notebook = notes_.notebook(), base, path](Progress& progress) {
+        return saveWithNotes(trace, notebook, base, QFile::encodeName(path).toStdString(), progress.stopToken());
     };
     afterSaving_ = then;
-    job_.run(work, [this, written = notes_.notebook()](const QString& saved) {
-        path_ = saved;
-        notes_.markSaved(written);
-        opener_.remember(CaseOpener::inputsOf(QStringList{saved}));
-        workspace_.notify("Saved " + saved + '.');
+    savesOpenCase_ = true;
+    job_.run(work, [this, path, given = notes_.notebook()](const Notebook& written) {
+        if (savesOpenCase_) {
+            setPath(path);
+            notes_.markSaved(given, written);
+        }
+        opener_.remember(CaseOpener::inputsOf(QStringList{path}));
+        workspace_.notify("Saved " + path + '.');
+        if (written != given)
+            workspace_.showBanner({Tone::Plain, "Another window had saved changes to the notes of " + path +
+                                                    ". They were merged with yours."});
         if (const Sequel leave = std::exchange(afterSaving_, nullptr))
             workspace_.jobs().postpone(this, [this, leave] { askBeforeLeaving(leave); });
     });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "views/frame/case_opener.h"
+#include "views/frame/main_window.h"
 #include "views/notes/note_keeper.h"
 
 namespace rdmascope {
@@ -9,7 +9,7 @@ namespace rdmascope {
 /// the case, is closed with notes that are not saved.
 class CaseSaver : public QObject {
 public:
-    CaseSaver(Workspace& workspace, CaseOpener& opener, NoteKeeper& notes, QWidget& window);
+    CaseSaver(MainWindow& window, NoteKeeper& notes);
     ~CaseSaver() override;
 
     NoteKeeper& notes() const { return notes_; }
@@ -26,7 +26,7 @@ protected:
 private:
     using Sequel = std::function<void()>;
 
-    std::vector<std::string> sourcePaths() const;
+    void setPath(const QString& path);
     void save(const Sequel& then);
     void saveAs(const Sequel& then);
     void write(const QString& path, const Sequel& then);
@@ -35,10 +35,11 @@ private:
     Workspace& workspace_;
     CaseOpener& opener_;
     NoteKeeper& notes_;
-    QWidget& window_;
+    MainWindow& window_;
     QString path_; ///< The .rdmadb that was opened or last saved.
     Sequel afterSaving_;
     bool mayClose_ = false;
+    bool savesOpenCase_ = false; ///< An import that was under way may replace the case during a save.
     JobSlot job_;
 };
 

@@ -1,5 +1,6 @@
 #include "views/notes/note_keeper.h"
 
+#include "model/notes/note_saving.h"
 #include "views/frame/labels.h"
 
 namespace rdmascope {
@@ -46,8 +47,13 @@ void NoteKeeper::travel(std::vector<Step>& from, std::vector<Step>& to, const QS
     emit changed();
 }
 
-void NoteKeeper::markSaved(Notebook saved) {
-    saved_ = std::move(saved);
+void NoteKeeper::markSaved(const Notebook& given, const Notebook& written) {
+    saved_ = written;
+    notebook_ = mergedNotebook(given, notebook_, written);
+    // Or an undo here would delete the other window's notes.
+    for (std::vector<Step>* steps : {&undoable_, &redoable_})
+        for (Step& step : *steps)
+            step.notebook = mergedNotebook(given, step.notebook, written);
     emit changed();
 }
 
@@ -66,7 +72,7 @@ void NoteKeeper::onCaseChanged(Changes changes) {
     try {
         adoptStored(*trace);
     } catch (const FileError& error) {
-        workspace_.showBanner({Tone::Error, qtText(error.what())});
+        workspace_.showError(error.what());
     }
 }
 

@@ -22,7 +22,10 @@ public:
     void redo() { travel(redoable_, undoable_, "Redid: "); }
 
     bool hasUnsavedChanges() const { return notebook_ != saved_; }
-    void markSaved(Notebook saved);
+    /// What the case's file held when it was last read or written.
+    const Notebook& saved() const { return saved_; }
+    /// `written` differs from what was `given` to the save by the changes of another window, which are taken over.
+    void markSaved(const Notebook& given, const Notebook& written);
 
 signals:
     void changed();

@@ -1,21 +1,21 @@
 #include "views/notes/notes_view.h"
 
 #include "model/events/format.h"
-#include "views/frame/dialogs.h"
 #include "views/frame/empty_state.h"
+#include "views/frame/headed_list.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/notes/note_dialog.h"
 
 #include <QHeaderView>
 #include <QShortcut>
 #include <QStackedLayout>
-#include <QTreeWidget>
 
 namespace rdmascope {
 
 NotesView::NotesView(Workspace& workspace, NoteKeeper& notes)
     : View(workspace, "notes", "Notes"), notes_(notes),
-      list_(headedList("Notes and bookmarks", {"When", "On", "Note"})), pages_(new QStackedLayout),
+      list_(headedList(workspace, "Notes and bookmarks", {"When", "On", "Note"})), pages_(new QStackedLayout),
       unsaved_(plainLabel({}, TextStyle::Muted)) {
     list_->setFrameShape(QFrame::NoFrame);
     list_->setUniformRowHeights(false);
@@ -43,9 +43,7 @@ NotesView::NotesView(Workspace& workspace, NoteKeeper& notes)
                     addButton("Delete", [this] { deleteChosen(); })};
     buttons->addStretch();
     buttons->addWidget(unsaved_);
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(this);
     column->addLayout(buttons);
     column->addWidget(separatorLine());
     column->addLayout(pages_, 1);
@@ -69,7 +67,7 @@ void NotesView::addCommands() {
                                 .run = [this] { askForNewNote(workspace(), notes_, window()); },
                                 .needsCase = true});
     workspace().commands().add({.section = MenuSection::GoFind,
-                                .text = "&Bookmark this, or remove the bookmark",
+                                .text = "Book&mark this, or remove the bookmark",
                                 .key = QKeySequence("Ctrl+B"),
                                 .run = [this] { toggleBookmark(); },
                                 .needsCase = true});

@@ -28,7 +28,7 @@ QString storyRow(const QString& part, const QString& when, const QString& text) 
 
 FindingCard::FindingCard(Workspace& workspace)
     : workspace_(workspace), toggle_(new QToolButton), title_(new LinkedText(workspace, "Finding")),
-      buttons_(new QHBoxLayout), story_(new LinkedText(workspace, "Story")) {
+      headline_(new QHBoxLayout), buttons_(new QHBoxLayout), story_(new LinkedText(workspace, "Story")) {
     setProperty("role", "card");
     toggle_->setAccessibleName("Show or hide the story");
     toggle_->setIconSize({13, 13});
@@ -36,8 +36,10 @@ FindingCard::FindingCard(Workspace& workspace)
     auto* head = new QHBoxLayout;
     head->setSpacing(4);
     head->addWidget(toggle_);
-    head->addWidget(title_, 1);
-    head->addLayout(buttons_);
+    head->addLayout(headline_, 1);
+    headline_->addWidget(title_, 1);
+    headline_->addLayout(buttons_);
+    buttons_->setAlignment(Qt::AlignLeft);
     auto* body = new QHBoxLayout;
     body->setContentsMargins(itemSpacing, 0, 0, 0);
     body->addWidget(story_);
@@ -61,6 +63,7 @@ void FindingCard::present(Key<Finding> finding, std::vector<RelatedObject> ways)
                            markup.toned(printable(trace.text(row.rule)), Tone::Muted) + "</span>",
                        markup);
     showButtons();
+    placeButtons();
     if (expanded_)
         showStory();
 }
@@ -77,6 +80,17 @@ void FindingCard::showButtons() {
         if (index < std::ssize(ways_))
             button->setText(qtText(ways_[index].label));
     }
+}
+
+/// Beside the title, or under it where they would squeeze it.
+void FindingCard::placeButtons() {
+    constexpr int titleRoom = 340;
+    const bool isNarrow = width() - buttons_->sizeHint().width() < titleRoom;
+    headline_->setDirection(isNarrow ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
+}
+
+void FindingCard::resizeEvent(QResizeEvent*) {
+    placeButtons();
 }
 
 void FindingCard::showStory() {
@@ -110,16 +124,6 @@ void FindingCard::setExpanded(bool expanded) {
 void FindingCard::setMarked(bool marked) {
     if (std::exchange(marked_, marked) != marked)
         update();
-}
-
-QWidget* FindingCard::chainTabsAfter(QWidget* previous) {
-    std::vector<QWidget*> stops{previous, toggle_, title_};
-    for (int index = 0; index < buttons_->count(); ++index)
-        stops.push_back(buttons_->itemAt(index)->widget());
-    stops.push_back(story_);
-    for (std::size_t index = 1; index < stops.size(); ++index)
-        setTabOrder(stops[index - 1], stops[index]);
-    return story_;
 }
 
 void FindingCard::paintEvent(QPaintEvent* event) {

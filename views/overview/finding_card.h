@@ -5,6 +5,7 @@
 
 #include <QFrame>
 
+class QBoxLayout;
 class QHBoxLayout;
 class QToolButton;
 
@@ -22,21 +23,22 @@ public:
     void setExpanded(bool expanded);
     /// Outlines it, as the selected finding or one that points to the selection.
     void setMarked(bool marked);
-    /// Makes Tab go from that widget through this card. Returns the card's last stop.
-    QWidget* chainTabsAfter(QWidget* previous);
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:
     void showStory();
     void showButtons();
+    void placeButtons();
 
     Workspace& workspace_;
     Key<Finding> finding_;
     std::vector<RelatedObject> ways_;
     QToolButton* toggle_;
     LinkedText* title_;
+    QBoxLayout* headline_;
     QHBoxLayout* buttons_;
     LinkedText* story_;
     bool expanded_ = false;

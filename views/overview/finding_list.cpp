@@ -67,12 +67,10 @@ void FindingList::turnTo(std::int64_t first) {
 }
 
 void FindingList::present(Page page) {
-    if (!workspace().trace())
-        return;
     const Case& trace = *workspace().trace();
     while (cards_.size() < page.ways.size())
         column_->insertWidget(column_->count() - 1, cards_.emplace_back(new FindingCard(workspace())));
-    QWidget* lastStop = tabsAfter;
+
     for (std::size_t index = 0; index < cards_.size(); ++index) {
         FindingCard* card = cards_[index];
         card->setVisible(index < page.ways.size());
@@ -80,8 +78,7 @@ void FindingList::present(Page page) {
             continue;
         const Key<Finding> finding(page.first + static_cast<std::int64_t>(index) + 1);
         card->present(finding, std::move(page.ways[index]));
-        if (lastStop)
-            lastStop = card->chainTabsAfter(lastStop);
+
         if (isNewPage_ || finding == revealed_)
             card->setExpanded(finding == revealed_ ||
                               (*finding == 1 && trace.get(finding, &Finding::severity) != Severity::Info));

@@ -17,8 +17,6 @@ public:
 
     /// Called with a card that a link has led to, for the page to scroll to.
     std::function<void(QWidget*)> onRevealed;
-    /// The widget from which Tab goes to the first card.
-    QWidget* tabsAfter = nullptr;
 
 protected:
     void refresh(Changes changes) override;

@@ -6,9 +6,11 @@
 #include "model/events/format.h"
 #include "model/findings/verdict.h"
 #include "model/hfi1/rows.h"
+#include "model/query/recorded_events.h"
 #include "model/query/row_filter.h"
 #include "views/events/event_table.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/linked_text.h"
 #include "views/overview/finding_list.h"
 #include "views/overview/overview_tables.h"
@@ -20,13 +22,6 @@
 #include <QScrollArea>
 
 namespace rdmascope {
-namespace {
-
-bool isOnlyLogs(const Case& trace) {
-    return std::ranges::all_of(trace.sources(), &Source::isLog);
-}
-
-} // namespace
 
 OverviewView::OverviewView(Workspace& workspace)
     : View(workspace, "overview", "Overview"), scroller_(new QScrollArea), column_(new QVBoxLayout),
@@ -41,7 +36,7 @@ OverviewView::OverviewView(Workspace& workspace)
     column_->addWidget(verdict_);
     auto* findings = new FindingList(workspace);
     findings->onRevealed = [this](QWidget* card) { scroller_->ensureWidgetVisible(card); };
-    findings->tabsAfter = verdict_;
+
     column_->addWidget(findings);
     addSection("Checks", checks_);
     addSection("Completion queues", cqs_);
@@ -62,9 +57,7 @@ OverviewView::OverviewView(Workspace& workspace)
     scroller_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     scroller_->setAccessibleName("Verdict, findings and figures");
     setFocusProxy(scroller_);
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->setSpacing(0);
+    QVBoxLayout* whole = tightColumn(this);
     whole->addWidget(scroller_, 1);
     whole->addWidget(log_, 1);
     log_->hide();
@@ -84,9 +77,7 @@ void OverviewView::keyPressEvent(QKeyEvent* event) {
     const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     const bool isOnPage = focused == scroller_ || qobject_cast<QTextBrowser*>(focused) != nullptr;
     const ObjectRef selected = workspace().selection();
-    if (auto* button = qobject_cast<QAbstractButton*>(focused); isEnter && button)
-        button->click();
-    else if (isEnter && isOnPage && selected)
+    if (isEnter && isOnPage && selected)
         workspace().follow({selected, isOnlyLogs(*workspace().trace()) ? "events" : "timeline"});
     else
         View::keyPressEvent(event);

@@ -6,6 +6,7 @@
 #include "views/plots/plot.h"
 #include "views/plots/time_axis.h"
 
+#include <QMenu>
 #include <QToolTip>
 
 namespace rdmascope {
@@ -15,28 +16,6 @@ double logPosition(Duration duration) {
     return static_cast<double>(std::max(duration, 50ns).count());
 }
 
-/// Labels 1, 2 and 5 where an axis spans too little for powers of ten alone.
-class FineDurationTicker : public QCPAxisTicker {
-    QVector<double> createTickVector(double, const QCPRange& range) override {
-        const double decades = std::log10(range.upper / range.lower);
-        const QVector<double> steps = decades <= 0.7   ? QVector<double>{1, 1.5, 2, 3, 5, 7}
-                                      : decades <= 1.7 ? QVector<double>{1, 2, 5}
-                                      : decades <= 2.7 ? QVector<double>{1, 3}
-                                                       : QVector<double>{1};
-        QVector<double> ticks;
-        for (int power = 0; power <= 18; power += 1 + static_cast<int>(decades / 5.5))
-            for (const double step : steps)
-                ticks << step * std::pow(10, power);
-        return ticks;
-    }
-    QString getTickLabel(double tick, const QLocale&, QChar, int) override {
-        for (const auto& [size, unit] : {std::pair{1e9, " s"}, {1e6, " ms"}, {1e3, " µs"}})
-            if (tick >= size * 0.999)
-                return QString::number(tick / size) + unit;
-        return QString::number(tick) + " ns";
-    }
-};
-
 class HistogramPlot : public Plot {
 public:
     HistogramPlot(Workspace& workspace, const LatencyHistogram& histogram)
@@ -45,8 +24,7 @@ public:
         setFixedHeight(112);
         setMouseTracking(true);
         axisRect()->setMinimumMargins({0, 6, 18, 0});
-        xAxis->setScaleType(QCPAxis::stLogarithmic);
-        xAxis->setTicker(QSharedPointer<FineDurationTicker>::create());
+        showDurationsOn(xAxis);
         xAxis->setRange(logPosition(bars_.front().from) / 1.3, logPosition(bars_.back().to) * 1.3);
         xAxis->grid()->setVisible(false);
         showCountsOn(yAxis);
@@ -74,12 +52,16 @@ protected:
         highlight(bar);
         if (!bar)
             return QToolTip::hideText();
-        const QString text = QString("%1 to %2: %3 (%4%)\nClick to filter to these")
-                                 .arg(qtText(formatDuration(bar->from)), qtText(formatDuration(bar->to)),
-                                      qtText(formatCount(bar->count)))
-                                 .arg(100.0 * static_cast<double>(bar->count) / static_cast<double>(total_), 0, 'g', 3);
-        QToolTip::showText(event->globalPosition().toPoint(), plainToolTip(text), this);
+        QToolTip::showText(event->globalPosition().toPoint(),
+                           plainToolTip(barInWords(*bar) + "\nClick to filter to these"), this);
     }
+    void fillMenu(QMenu& menu, QPoint) override {
+        QMenu* filters = menu.addMenu("Filter to");
+        for (const LatencyHistogram::Bar& bar : bars_)
+            if (bar.count > 0)
+                filters->addAction(barInWords(bar), this, [this, link = bar.link] { workspace().follow(link); });
+    }
+
     void leaveEvent(QEvent*) override { highlight(nullptr); }
     void mouseReleaseEvent(QMouseEvent* event) override {
         if (const LatencyHistogram::Bar* bar = barAt(event->pos()); bar && event->button() == Qt::LeftButton)
@@ -87,6 +69,12 @@ protected:
     }
 
 private:
+    QString barInWords(const LatencyHistogram::Bar& bar) const {
+        return QString("%1 to %2: %3 (%4%)")
+            .arg(qtText(formatDuration(bar.from)), qtText(formatDuration(bar.to)), qtText(formatCount(bar.count)))
+            .arg(100.0 * static_cast<double>(bar.count) / static_cast<double>(total_), 0, 'g', 3);
+    }
+
     /// The whole column counts, since a bar may be only two pixels high.
     const LatencyHistogram::Bar* barAt(QPoint point) const {
         const double value = xAxis->pixelToCoord(point.x());
@@ -113,7 +101,7 @@ LinkedText* figuresOfHistogram(Workspace& workspace, const LatencyHistogram& his
     QString values;
     const auto add = [&](std::string_view name, Duration value, ObjectRef object = {}) {
         names += "<td>" + markup.toned(name, Tone::Muted) + "</td>";
-        values += "<td style='white-space:nowrap'>" +
+        values += "<td style='padding-right:5px'>" +
                   markup.linked(Markup::plain(formatDuration(value)), {object, object ? "timeline" : ""}) + "</td>";
     };
     add("min", histogram.min, histogram.fastest);

@@ -1,7 +1,8 @@
 #include "views/plots/plot.h"
 
+#include "views/frame/file_dialogs.h"
+
 #include <QClipboard>
-#include <QFileDialog>
 #include <QMenu>
 #include <QPdfWriter>
 #include <QSaveFile>
@@ -11,6 +12,7 @@ namespace rdmascope {
 
 Plot::Plot(Workspace& workspace, const QString& name) : workspace_(workspace) {
     setAccessibleName(name);
+    setFocusPolicy(Qt::StrongFocus); // For the Menu key.
     setAutoAddPlottableToLegend(false);
     applyTheme();
     connect(&workspace.theme(), &Theme::changed, this, [this] {
@@ -58,20 +60,15 @@ void Plot::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void Plot::askToSave(const QString& suffix) {
-    auto* dialog = new QFileDialog(this, "Save the picture", {}, suffix.toUpper() + " (*." + suffix + ")");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(suffix);
-    dialog->selectFile(accessibleName().toLower().replace(' ', '-') + "." + suffix);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
-        try {
-            save(path);
-            workspace_.notify("Saved " + path);
-        } catch (const FileError& error) {
-            workspace_.showBanner({Tone::Error, QString::fromUtf8(error.what())});
-        }
-    });
-    dialog->open();
+    askWhereToSave(this, workspace_.settings(), accessibleName().toLower().replace(' ', '-'), suffix,
+                   [this](const QString& path) {
+                       try {
+                           save(path);
+                           workspace_.notify("Saved " + path + '.');
+                       } catch (const FileError& error) {
+                           workspace_.showError(error.what());
+                       }
+                   });
 }
 
 void Plot::save(const QString& path) {

@@ -12,7 +12,21 @@ namespace {
 
 constexpr double perSecond = 1e9;
 
-class DurationTicker : public QCPAxisTickerLog {
+/// Labels 1, 2 and 5 where an axis spans too little for powers of ten alone.
+class DurationTicker : public QCPAxisTicker {
+    QVector<double> createTickVector(double, const QCPRange& range) override {
+        const double decades = std::log10(range.upper / range.lower);
+        const QVector<double> steps = decades <= 0.7   ? QVector<double>{1, 1.5, 2, 3, 5, 7}
+                                      : decades <= 1.7 ? QVector<double>{1, 2, 5}
+                                      : decades <= 2.7 ? QVector<double>{1, 3}
+                                                       : QVector<double>{1};
+        QVector<double> ticks;
+        for (int power = 0; power <= 18; power += 1 + static_cast<int>(decades / 5.5))
+            for (const double step : steps)
+                ticks << step * std::pow(10, power);
+        return ticks;
+    }
+
     QString getTickLabel(double tick, const QLocale&, QChar, int) override {
         for (const auto& [size, unit] : {std::pair{1e9, " s"}, {1e6, " ms"}, {1e3, " µs"}})
             if (tick >= size * 0.999)

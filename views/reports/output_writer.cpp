@@ -1,11 +1,12 @@
 #include "views/reports/output_writer.h"
 
+#include "views/frame/file_dialogs.h"
 #include "views/frame/labels.h"
-#include "views/notes/save_dialog.h"
 #include "views/reports/export_dialog.h"
 #include "views/reports/report_dialog.h"
 
-#include <QFileDialog>
+#include <QDialog>
+#include <QFile>
 
 namespace rdmascope {
 
@@ -33,8 +34,7 @@ OutputWriter::OutputWriter(Workspace& workspace, CaseSaver& saver, QWidget& wind
 }
 
 void OutputWriter::askAndWrite(QDialog& asker, const QString& name, const QString& suffix, const Write& write) {
-    QFileDialog* dialog = askWhereToSave(&asker, workspace_.settings(), name, suffix);
-    connect(dialog, &QFileDialog::fileSelected, this, [this, &asker, write](const QString& path) {
+    askWhereToSave(&asker, workspace_.settings(), name, suffix, [this, &asker, write](const QString& path) {
         const auto work = [path, write, inputs = saver_.inputPaths()](Progress& progress) {
             OutputFile out(QFile::encodeName(path).toStdString(), inputs);
             write(out, progress.stopToken());

@@ -60,7 +60,7 @@ ReportDialog::ReportDialog(Workspace& workspace, OutputWriter& writer, QWidget* 
       scope_(new ScopeBox(workspace.range())), format_(new QComboBox), anonymize_(new QCheckBox("&Anonymize")),
       previews_(new QStackedWidget), pages_(new QScrollArea), text_(new QPlainTextEdit),
       remark_(paragraph({}, TextStyle::Muted)), copy_(new QPushButton("&Copy")),
-      job_(workspace.jobs(), "Making the preview") {
+      job_(workspace.jobs(), "Making the preview", JobSlot::Lasts::BeyondTheCase) {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle("Report");
     format_->setAccessibleName("Format");

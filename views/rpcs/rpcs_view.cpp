@@ -6,8 +6,8 @@
 #include "model/listings/rpc_list.h"
 #include "model/query/term_test.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/missing_events.h"
-#include "views/frame/splitters.h"
 #include "views/rpcs/procedure_table.h"
 #include "views/rpcs/rpc_lines.h"
 #include "views/rpcs/rpc_rows.h"
@@ -44,16 +44,12 @@ RpcsView::RpcsView(Workspace& workspace)
           rpcColumns({}))),
       countJob_(workspace.jobs(), "Counting RPCs") {
     auto* lower = new QWidget;
-    auto* column = new QVBoxLayout(lower);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(lower);
     column->addWidget(switches_ = makeSwitches());
     column->addWidget(table_, 1);
     charts_ = rememberedSplitter(workspace.settings(), "rpcs/chartSplit", Qt::Horizontal,
                                  {{scatter_, 0}, {procedures_, 600}});
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(
+    tightColumn(this)->addWidget(
         rememberedSplitter(workspace.settings(), "rpcs/split", Qt::Vertical, {{charts_, 172}, {lower, 0}}));
     setFocusProxy(table_);
     connect(table_, &RowTable::rowsChanged, this, [this] {

@@ -8,6 +8,7 @@
 #include "model/events/format.h"
 #include "model/listings/rpc_scatter.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
 #include "views/frame/object_menu.h"
 #include "views/plots/plot.h"
 #include "views/plots/time_axis.h"
@@ -73,6 +74,10 @@ private:
             painter.drawLine(QLineF(at + QPointF(-3, 3), at + QPointF(3, -3)));
         } else if (dot.mark == RpcScatter::Mark::Troubled) {
             painter.drawPolygon(QPolygonF({at + QPointF(0, -4.5), at + QPointF(4.5, 3.5), at + QPointF(-4.5, 3.5)}));
+        } else if (dot.mark == RpcScatter::Mark::Server) {
+            painter.setPen(colorOf(dot.mark));
+            painter.setBrush(Qt::NoBrush);
+            painter.drawEllipse(at, 2.2, 2.2);
         } else {
             painter.drawEllipse(at, 2, 2);
         }
@@ -129,8 +134,7 @@ public:
     void setScatter(RpcScatter scatter) {
         time_.setRange(scatter.range.start ? scatter.range : TimeRange{Time(0), Time(0) + 1s});
         yAxis->setRange(scatter.shortest, scatter.longest);
-        // A narrow range gets evenly stepped ticks, which crowd at the top of a log scale.
-        yAxis->ticker()->setTickCount(scatter.longest / 100 < scatter.shortest ? 3 : 5);
+
         xAxis->setLabel(scatter.unplaced == 0
                             ? "start"
                             : qtText("start; " + formatCount(scatter.unplaced) + " with no duration not drawn"));
@@ -203,9 +207,7 @@ private:
 ScatterChart::ScatterChart(Workspace& workspace)
     : Pane(workspace), canvas_(new Canvas(workspace)), job_(workspace.jobs(), "Drawing the RPCs") {
     setMinimumSize(260, 110);
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(canvas_);
+    tightColumn(this)->addWidget(canvas_);
 }
 
 void ScatterChart::setWithOtherTransports(bool with) {

@@ -13,7 +13,7 @@ std::span<const SqlExample> sqlExamples() {
         {"Slowest Sends",
          "SELECT wr, cq, cid, post_ns, (complete_ns - post_ns) / 1e3 AS latency_us, rpc\nFROM work_requests\nWHERE "
          "kind = 'send' AND outcome = 'completed'\nORDER BY latency_us DESC\nLIMIT 50"},
-        {"Slowest RPCs", "SELECT rpc, side, procedure, printf('0x%08x', xid) AS xid, (end_ns - start_ns) / 1e6 AS ms, "
+        {"Slowest RPCs", "SELECT rpc, side, procedure, xid, (end_ns - start_ns) / 1e6 AS ms, "
                          "transmissions\nFROM rpcs\nORDER BY ms DESC\nLIMIT 50"},
         {"Time in each phase of an RPC",
          "SELECT procedure, phase, count(*) AS rpcs, round(avg(p.end_ns - p.start_ns) / 1e3, 1) AS mean_us\nFROM "

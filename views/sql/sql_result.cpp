@@ -28,6 +28,23 @@ TableCell sqlCell(const SqlColumn& column, const SqlValue& value) {
             .link = {keyIn(column, value)}};
 }
 
+/// Whether the kernel prints a column's numbers in hex. They then get a second column that does.
+bool isReadInHex(const SqlResult& result, std::size_t column) {
+    constexpr std::string_view endings[] = {"xid", "rkey", "psn", "qpn", "generation", "vendor_err"};
+    const std::string& name = result.columns[column].name;
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return name.ends_with(ending); }) &&
+           std::ranges::any_of(result.rows,
+                               [&](const auto& row) { return std::holds_alternative<std::int64_t>(row[column]); });
+}
+
+TableCell sqlHexCell(const SqlColumn& column, const SqlValue& value) {
+    const auto* number = std::get_if<std::int64_t>(&value);
+    const bool isPadded = column.name.ends_with("xid") || column.name.ends_with("rkey");
+    return number ? TableCell{"0x" +
+                              QString::number(static_cast<quint64>(*number), 16).rightJustified(isPadded ? 8 : 1, '0')}
+                  : TableCell();
+}
+
 /// As SQLite orders them: NULL, numbers, text.
 bool sortsBefore(const SqlValue& one, const SqlValue& other) {
     const auto real = [](const SqlValue& value) {
@@ -50,8 +67,8 @@ public:
     TableLine line(std::int64_t position) const override {
         const std::vector<SqlValue>& row = result_->rows[order_[position]];
         TableLine line{keyIn(result_->columns[0], row[0])};
-        for (std::size_t column = 0; column < row.size(); ++column)
-            line.cells.push_back(sqlCell(result_->columns[column], row[column]));
+        for (const auto [column, inHex] : result_->shown)
+            line.cells.push_back((inHex ? sqlHexCell : sqlCell)(result_->columns[column], row[column]));
         return line;
     }
 
@@ -87,12 +104,22 @@ SqlResult SqlResult::run(const Case& trace, const std::string& sql, const Progre
     SqlSession(trace).run(sql, {[&](const std::vector<SqlColumn>& columns) { result.columns = columns; }, keep},
                           progress.stopToken());
     result.took = std::chrono::steady_clock::now() - began;
+    for (std::size_t column = 0; column < result.columns.size(); ++column) {
+        result.shown.push_back({column});
+        if (isReadInHex(result, column))
+            result.shown.push_back({column, true});
+    }
     return result;
 }
 
 std::vector<ColumnInfo> SqlResult::columnInfo() const {
     std::vector<ColumnInfo> infos;
-    for (std::size_t column = 0; column < columns.size(); ++column) {
+    for (const Shown& each : shown) {
+        const std::size_t column = each.column;
+        if (each.inHex) {
+            infos.push_back({infos.back().title + " (hex)", ColumnInfo::Whole | ColumnInfo::Monospace});
+            continue;
+        }
         const auto known = std::ranges::find_if(
             rows, [&](const auto& row) { return !std::holds_alternative<std::monostate>(row[column]); });
         const bool isText = known == rows.end() || std::holds_alternative<std::string>((*known)[column]);
@@ -108,11 +135,12 @@ TableQuery resultQuery(std::shared_ptr<const SqlResult> result) {
         std::vector<std::uint32_t> order(result->rows.size());
         std::iota(order.begin(), order.end(), 0);
         if (request.sortColumn >= 0)
-            std::ranges::stable_sort(order, [&](std::uint32_t one, std::uint32_t other) {
-                progress.check();
-                return sortsBefore(result->rows[request.descending ? other : one][request.sortColumn],
-                                   result->rows[request.descending ? one : other][request.sortColumn]);
-            });
+            std::ranges::stable_sort(
+                order, [&, column = result->shown[request.sortColumn].column](std::uint32_t one, std::uint32_t other) {
+                    progress.check();
+                    return sortsBefore(result->rows[request.descending ? other : one][column],
+                                       result->rows[request.descending ? one : other][column]);
+                });
         return std::make_shared<ResultRows>(result, std::move(order));
     };
 }

@@ -10,7 +10,14 @@ namespace rdmascope {
 struct SqlResult {
     static constexpr std::size_t mostBytes = 200 << 20;
 
+    struct Shown {
+        std::size_t column = 0;
+        bool inHex = false;
+    };
+
     std::vector<SqlColumn> columns;
+    /// The table's columns: all of those, with XIDs, rkeys and PSNs once more in hex.
+    std::vector<Shown> shown;
     std::vector<std::vector<SqlValue>> rows;
     bool isCut = false;
     Duration took{};

@@ -1,9 +1,9 @@
 #include "views/sql/sql_view.h"
 
 #include "model/events/format.h"
-#include "views/frame/dialogs.h"
+#include "views/frame/headed_list.h"
 #include "views/frame/labels.h"
-#include "views/frame/splitters.h"
+#include "views/frame/layouts.h"
 #include "views/notes/saved_query_menu.h"
 #include "views/sql/sql_editor.h"
 #include "views/sql/sql_examples.h"
@@ -12,7 +12,6 @@
 
 #include <QBoxLayout>
 #include <QMenu>
-#include <QTreeWidget>
 
 namespace rdmascope {
 namespace {
@@ -51,9 +50,8 @@ SqlView::SqlView(Workspace& workspace, NoteKeeper& notes)
     QSettings& settings = workspace.settings();
     QSplitter* work =
         rememberedSplitter(settings, "sql/editorSplit", Qt::Vertical, {{makeEditorPart(), 190}, {table_, 0}});
-    auto* whole = new QVBoxLayout(this);
-    whole->setContentsMargins({});
-    whole->addWidget(rememberedSplitter(settings, "sql/split", Qt::Horizontal, {{makeViewList(), 200}, {work, 0}}));
+    tightColumn(this)->addWidget(
+        rememberedSplitter(settings, "sql/split", Qt::Horizontal, {{makeViewList(), 200}, {work, 0}}));
     setFocusProxy(editor_);
     table_->ignoreRangeAndFilter();
     editor_->setPlainText(settings.value(historyKey).toStringList().value(0, sqlExamples()[0].query));
@@ -65,7 +63,6 @@ SqlView::SqlView(Workspace& workspace, NoteKeeper& notes)
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (!(changes & Change::NewCase))
             return;
-        job_.cancel();
         showOutcome({}, false);
         clearResult("No query has run yet", "Ctrl+Enter runs the query above. Keys in the result are links.");
     });
@@ -78,7 +75,7 @@ SqlView::SqlView(Workspace& workspace, NoteKeeper& notes)
 }
 
 QWidget* SqlView::makeViewList() {
-    QTreeWidget* list = headedList("Views and columns", {"Views and columns"});
+    QTreeWidget* list = headedList(workspace(), "Views and columns", {"Views and columns"});
     list->setRootIsDecorated(true);
     list->setFrameShape(QFrame::NoFrame);
     list->setExpandsOnDoubleClick(false);
@@ -129,17 +126,15 @@ QWidget* SqlView::makeEditorPart() {
         if (menu.isEmpty())
             menu.addAction("The queries that you run will be listed here")->setEnabled(false);
     }));
-    QLabel* note = plainLabel("SQL covers the whole case: it ignores the range and the filter.", TextStyle::Muted);
+    QLabel* note = paragraph("SQL ignores the range and the filter.", TextStyle::Muted);
     note->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    note->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     buttons->addWidget(note, 1);
 
     outcome_->setObjectName("sqlOutcome");
     outcome_->setContentsMargins(itemSpacing, 2, itemSpacing, 4);
     auto* part = new QWidget;
-    auto* column = new QVBoxLayout(part);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout* column = tightColumn(part);
     column->addLayout(buttons);
     column->addWidget(separatorLine());
     column->addWidget(editor_, 1);
@@ -167,6 +162,8 @@ void SqlView::run() {
         showResult(std::move(result));
     });
     showOutcome("Running…", false);
+    if (!table_->rows())
+        table_->showMessage({});
 }
 
 void SqlView::showResult(SqlResult result) {

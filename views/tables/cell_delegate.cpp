@@ -11,7 +11,6 @@
 namespace rdmascope {
 namespace {
 
-constexpr int cellPadding = 6;
 constexpr int signWidth = 17;
 constexpr int signSide = 13;
 /// More than any cell can show, and quick to measure.
@@ -27,6 +26,16 @@ QString oneLine(const QString& text) {
         if (letter < u' ')
             letter = u' ';
     return line;
+}
+
+/// A few letters of an explanation say nothing, so it is then left out.
+QString fitted(const QString& text, const QFontMetrics& metrics, int width) {
+    constexpr qsizetype shortestSubject = 16;
+    constexpr qsizetype shortestExplanation = 9;
+    const QString cut = metrics.elidedText(text, Qt::ElideRight, width);
+    const qsizetype colon = cut.lastIndexOf(": ");
+    return cut != text && colon > shortestSubject && cut.size() - colon < shortestExplanation ? cut.left(colon) + " …"
+                                                                                              : cut;
 }
 
 void paintSign(QPainter& painter, const QIcon& icon, int left, const QRect& cell) {
@@ -66,7 +75,7 @@ int CellDelegate::naturalWidth(const QModelIndex& index) const {
     const int indent = indentation(index);
     const TableCell& cell = model_.cell(index);
     const int text = cell.paint ? 0 : QFontMetrics(fontOf(index)).horizontalAdvance(oneLine(cell.text)) + 2;
-    return indent + (hasSign(cell) ? signWidth : 0) + text + 2 * cellPadding;
+    return indent + (hasSign(cell) ? signWidth : 0) + text + 2 * padding;
 }
 
 QSize CellDelegate::sizeHint(const QStyleOptionViewItem&, const QModelIndex& index) const {
@@ -74,7 +83,7 @@ QSize CellDelegate::sizeHint(const QStyleOptionViewItem&, const QModelIndex& ind
 }
 
 bool CellDelegate::hitsTriangle(const QModelIndex& index, int x) const {
-    return index.isValid() && model_.line(index.row()).expandable && x < cellPadding + indentation(index) &&
+    return index.isValid() && model_.line(index.row()).expandable && x < padding + indentation(index) &&
            holdsOutline(index.column());
 }
 
@@ -97,6 +106,9 @@ void CellDelegate::paintBackground(QPainter& painter, const QStyleOptionViewItem
             const QColor outline = view->hasFocus() ? theme.text() : theme.mutedText();
             painter.fillRect(rect.left(), rect.top(), rect.width(), 1, outline);
             painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, outline);
+            // The cell that Space and the Menu key act on.
+            if (view->hasFocus() && view->currentIndex() == index)
+                painter.fillRect(rect.left(), rect.bottom() - 2, rect.width(), 3, outline);
         }
     } else if (object && (object == workspace_.selection() || workspace_.isRelative(object))) {
         painter.fillRect(rect, theme.related());
@@ -105,31 +117,48 @@ void CellDelegate::paintBackground(QPainter& painter, const QStyleOptionViewItem
     }
 }
 
-bool CellDelegate::spills(const QModelIndex& index) const {
-    const QModelIndex next = index.siblingAtColumn(index.column() + 1);
-    return next.isValid() && model_.columns()[index.column()].is(ColumnInfo::Spills) &&
-           model_.cell(next).text.isEmpty();
+bool CellDelegate::spills(const QModelIndex& index, const QTableView& view) const {
+    return index.isValid() && model_.columns()[index.column()].is(ColumnInfo::Spills) &&
+           index.column() + 1 < model_.columnCount() && !view.isColumnHidden(index.column()) &&
+           !view.isColumnHidden(index.column() + 1);
+}
+
+// In each line, a cell that spills and the next share their room by need.
+int CellDelegate::borderShift(const QModelIndex& left, const QTableView& view) const {
+    constexpr int leastLeft = 100;
+    constexpr int enoughRight = 290;
+    const QModelIndex right = left.siblingAtColumn(left.column() + 1);
+    const int leftWidth = view.columnWidth(left.column());
+    const int rightWidth = view.columnWidth(right.column());
+    if (model_.cell(right).text.isEmpty())
+        return rightWidth;
+    const int offered =
+        std::max(leftWidth - naturalWidth(left), std::min(enoughRight - rightWidth, leftWidth - leastLeft));
+    return -std::max(0, std::min(naturalWidth(right) - rightWidth, offered));
 }
 
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     painter->save();
     painter->setClipRect(option.rect, Qt::IntersectClip);
     paintBackground(*painter, option, index);
-    // Each of the two cells that a text spans draws its own part.
     const auto* view = qobject_cast<const QTableView*>(option.widget);
-    const int column = index.column();
-    if (const QModelIndex before = index.siblingAtColumn(column - 1);
-        view && spills(before) && !view->isColumnHidden(column - 1))
-        paintContent(*painter, option.rect.adjusted(-view->columnWidth(column - 1), 0, 0, 0), before);
-    else
-        paintContent(*painter, option.rect.adjusted(0, 0, view && spills(index) ? view->columnWidth(column + 1) : 0, 0),
-                     index);
+    const QModelIndex before = index.siblingAtColumn(index.column() - 1);
+    if (view && (spills(index, *view) || spills(before, *view))) {
+        // Each of the two cells draws its own part of both texts.
+        const QModelIndex left = spills(index, *view) ? index : before;
+        const QModelIndex right = left.siblingAtColumn(left.column() + 1);
+        const int shift = borderShift(left, *view);
+        paintContent(*painter, view->visualRect(left).adjusted(0, 0, shift, 0), left);
+        paintContent(*painter, view->visualRect(right).adjusted(shift, 0, 0, 0), right);
+    } else {
+        paintContent(*painter, option.rect, index);
+    }
     painter->restore();
 }
 
 void CellDelegate::paintContent(QPainter& painter, const QRect& rect, const QModelIndex& index) const {
     const Theme& theme = workspace_.theme();
-    QRect area = rect.adjusted(cellPadding + indentation(index), 0, -cellPadding, 0);
+    QRect area = rect.adjusted(padding + indentation(index), 0, -padding, 0);
     if (model_.line(index.row()).expandable && holdsOutline(index.column())) {
         const Outline& outline = model_.outline();
         const bool open = outline.expanded(outline.positionOf(model_.offset() + index.row()));
@@ -143,7 +172,7 @@ void CellDelegate::paintContent(QPainter& painter, const QRect& rect, const QMod
     } else {
         const int sign = hasSign(cell) ? signWidth : 0;
         const QFontMetrics metrics = painter.fontMetrics();
-        const QString text = metrics.elidedText(oneLine(cell.text), Qt::ElideRight, area.width() - sign);
+        const QString text = fitted(oneLine(cell.text), metrics, area.width() - sign);
         if (model_.columns()[index.column()].is(ColumnInfo::Numeric))
             area.setLeft(area.right() - metrics.horizontalAdvance(text) - sign);
         if (sign)
@@ -151,7 +180,7 @@ void CellDelegate::paintContent(QPainter& painter, const QRect& rect, const QMod
         QFont font = painter.font();
         font.setUnderline(bool(cell.link));
         painter.setFont(font);
-        painter.drawText(area.adjusted(sign, 0, cellPadding, 0), Qt::AlignVCenter | Qt::TextSingleLine, text);
+        painter.drawText(area.adjusted(sign, 0, padding, 0), Qt::AlignVCenter | Qt::TextSingleLine, text);
     }
 }
 

@@ -6,11 +6,16 @@
 #include <QAbstractItemDelegate>
 #include <QIcon>
 
+class QTableView;
+
 namespace rdmascope {
 
 /// Draws a table's cells, with the shared selection and its relatives marked.
 class CellDelegate : public QAbstractItemDelegate {
 public:
+    /// At the left and right of a cell's content.
+    static constexpr int padding = 6;
+
     CellDelegate(const Workspace& workspace, const TableModel& model, QObject* parent);
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override;
@@ -31,7 +36,8 @@ private:
     const QFont& fontOf(const QModelIndex& index) const;
     bool holdsOutline(int column) const;
     int indentation(const QModelIndex& index) const;
-    bool spills(const QModelIndex& index) const;
+    bool spills(const QModelIndex& index, const QTableView& view) const;
+    int borderShift(const QModelIndex& left, const QTableView& view) const;
     void paintContent(QPainter& painter, const QRect& rect, const QModelIndex& index) const;
     void paintBackground(QPainter& painter, const QStyleOptionViewItem& option, const QModelIndex& index) const;
 

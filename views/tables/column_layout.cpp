@@ -12,8 +12,9 @@
 namespace rdmascope {
 namespace {
 
-constexpr int narrowestStretch = 130;
-constexpr int narrowestCut = 80;
+/// A time, an address or a procedure's name stays whole.
+constexpr int narrowestCut = 130;
+constexpr int widestWhenScrolling = 240;
 
 /// Cuts the widest of the chosen columns, no further than the floor, until all fit the room.
 void cutWidest(std::vector<int>& widths, const std::vector<bool>& chosen, int room, int floor) {
@@ -80,18 +81,26 @@ void ColumnLayout::fit() {
         automatic.push_back(!chosenWidths_.contains(info.title));
         stretches.push_back(automatic.back() && info.is(ColumnInfo::Stretch));
         widths.push_back(
-            chosenWidths_.value(info.title, std::max(measured_[column], stretches.back() ? narrowestStretch : 0))
-                .toInt());
+            chosenWidths_.value(info.title, std::max(measured_[column], stretches.back() ? narrowestCut : 0)).toInt());
     }
     const int room = view_.viewport()->width();
     // A column that is spilled into is mostly empty, so it yields to the one before it.
     for (std::size_t at = 1; at < columns.size(); ++at)
         if (automatic[at] && view_.table().columns()[columns[at - 1]].is(ColumnInfo::Spills))
-            widths[at] = std::min(
-                widths[at], std::max(room * 3 / 10, room - std::reduce(widths.begin(), widths.end()) + widths[at]));
-    cutWidest(widths, stretches, room, narrowestStretch);
+            widths[at] =
+                std::min(widths[at], std::max(room / 3, room - std::reduce(widths.begin(), widths.end()) + widths[at]));
+    const std::vector<int> uncut = widths;
+    cutWidest(widths, stretches, room, narrowestCut);
     const bool scrolls = !columns.empty() && view_.table().columns()[columns[0]].is(ColumnInfo::Whole);
     cutWidest(widths, automatic, room, scrolls ? room / 2 : narrowestCut);
+    const auto isTooWide = [&] { return !scrolls && std::reduce(widths.begin(), widths.end()) > room; };
+    // A column of bars needs no more than its heading.
+    for (std::size_t at = 0; at < columns.size() && isTooWide(); ++at)
+        if (stretches[at])
+            widths[at] = std::min(widths[at], measured_[columns[at]]);
+    // If it has to scroll sideways all the same, it may as well be readable.
+    if (isTooWide())
+        cutWidest(widths = uncut, automatic, room, widestWhenScrolling);
 
     // Spare width first gives every column some air, and then goes to those that stretch.
     int spare = std::max(0, room - std::reduce(widths.begin(), widths.end()));

@@ -1,5 +1,6 @@
 #include "views/tables/row_table.h"
 
+#include "views/frame/layouts.h"
 #include "views/frame/mailbox.h"
 #include "views/tables/column_layout.h"
 
@@ -14,15 +15,14 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
     : Pane(workspace), needs_(std::move(needs)), view_(new PagedView(workspace)), empty_(new EmptyState(workspace)),
       pages_(new QStackedLayout(this)), layout_(std::make_unique<ColumnLayout>(*view_, workspace.settings(), name)),
       queryJob_(workspace.jobs(), "Finding " + needs_.things), childrenJob_(workspace.jobs(), "Expanding"),
-      copyJob_(workspace.jobs(), "Copying"), saveJob_(workspace.jobs(), "Saving the table") {
+      copyJob_(workspace.jobs(), "Copying"),
+      saveJob_(workspace.jobs(), "Saving the table", JobSlot::Lasts::BeyondTheCase) {
     setObjectName(name);
     setFocusProxy(view_);
     view_->setAccessibleName("Table of " + needs_.things);
     view_->scrollBar()->setAccessibleName("Position among the " + needs_.things);
     auto* filled = new QWidget;
-    auto* row = new QHBoxLayout(filled);
-    row->setContentsMargins({});
-    row->setSpacing(0);
+    QHBoxLayout* row = tightRow(filled);
     row->addWidget(view_);
     row->addWidget(view_->scrollBar());
     pages_->addWidget(filled);
@@ -55,8 +55,6 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
         if (!(changes & Change::NewCase))
             return;
-        queryJob_.cancel();
-        childrenJob_.cancel();
         earlyTimer_.reset();
         expanded_.clear();
         view_->setOutline({});
@@ -115,7 +113,7 @@ void RowTable::setColumnRelevant(const QString& title, bool relevant) {
 
 void RowTable::fitHeightToLines(int most) {
     mostLines_ = most;
-    view_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    connect(view_->horizontalScrollBar(), &QScrollBar::rangeChanged, this, &RowTable::fitHeight);
     fitHeight();
 }
 
@@ -123,9 +121,10 @@ void RowTable::fitHeight() {
     if (mostLines_ == 0)
         return;
     const int lines = std::min(view_->table().rowCount(), mostLines_);
-    setFixedHeight(pages_->currentWidget() == empty_
-                       ? 170
-                       : view_->horizontalHeader()->sizeHint().height() + lines * view_->delegate().rowHeight());
+    const QScrollBar& sideways = *view_->horizontalScrollBar();
+    const int bars =
+        view_->horizontalHeader()->sizeHint().height() + (sideways.maximum() > 0 ? sideways.sizeHint().height() : 0);
+    setFixedHeight(pages_->currentWidget() == empty_ ? 170 : bars + lines * view_->delegate().rowHeight());
 }
 
 std::shared_ptr<const TableRows> RowTable::rows() const {

@@ -1,3 +1,4 @@
+#include "views/frame/file_dialogs.h"
 #include "views/frame/labels.h"
 #include "views/frame/object_menu.h"
 #include "views/tables/column_layout.h"
@@ -6,7 +7,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QMenu>
 
 namespace rdmascope {
@@ -70,18 +70,13 @@ void RowTable::copySelection() {
 }
 
 void RowTable::saveAsCsv() {
-    auto* dialog = new QFileDialog(this, "Save as CSV", objectName() + ".csv", "CSV files (*.csv)");
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("csv");
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
+    askWhereToSave(this, workspace().settings(), objectName(), "csv", [this](const QString& path) {
         const auto work = [text = asText(), path](Progress& progress) {
             text.saveCsv(path, progress);
             return path;
         };
         saveJob_.run(work, [this](const QString& saved) { workspace().notify("Saved " + saved + '.'); });
     });
-    dialog->open();
 }
 
 } // namespace rdmascope

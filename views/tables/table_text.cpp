@@ -1,7 +1,7 @@
 #include "views/tables/table_text.h"
 
-#include "model/events/format.h"
 #include "model/query/progress.h"
+#include "views/frame/labels.h"
 
 #include <QSaveFile>
 
@@ -13,14 +13,6 @@ QStringList cellTexts(const TableLine& line, const std::vector<int>& columns) {
     for (const int column : columns)
         texts << (column < std::ssize(line.cells) ? line.cells[column].text : QString());
     return texts;
-}
-
-QByteArray csvRecord(const QStringList& texts) {
-    QByteArray record;
-    for (const QString& text : texts)
-        record.append(csvField(text.toStdString()).c_str()).append(',');
-    record.back() = '\n';
-    return record;
 }
 
 } // namespace

@@ -56,10 +56,19 @@ void paintCard(Canvas& canvas, const Scene& scene, QPoint pointer, const std::ve
 std::vector<std::string> TimelineInput::hover() const {
     if (!pointer_ || drag_ == Drag::Pan || drag_ == Drag::Measure)
         return {};
+    if (const Drawing::Sign* note = noteAt(*pointer_))
+        return {note->text, note->object ? "Click to select what it is about" : "Click to list the notes"};
     return hoverLines(scene_, targetAt(scene_, drawing_, *pointer_));
 }
 
-void TimelineInput::paintOverlay(Canvas& canvas) const {
+const Drawing::Sign* TimelineInput::noteAt(QPoint point) const {
+    const auto found =
+        std::ranges::find_if(noteSigns_, [&](const Drawing::Sign& sign) { return sign.box.contains(point); });
+    return found == noteSigns_.end() ? nullptr : &*found;
+}
+
+void TimelineInput::paintOverlay(Canvas& canvas) {
+    noteSigns_ = paintNoteMarks(canvas, scene_, notes_);
     const TimeRange measure = measured();
     if (measure.bounded() && scene_.scale.range().overlaps(measure.start, measure.end)) {
         paintMeasure(canvas, scene_, measure);

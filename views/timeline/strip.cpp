@@ -3,6 +3,7 @@
 #include "model/events/format.h"
 #include "model/timeline/activity.h"
 #include "views/frame/labels.h"
+#include "views/notes/note_keeper.h"
 
 #include <QMouseEvent>
 
@@ -33,12 +34,13 @@ std::vector<double> heightsOf(const std::vector<double>& events, int width) {
 
 } // namespace
 
-Strip::Strip(Workspace& workspace) : Pane(workspace) {
+Strip::Strip(Workspace& workspace, const NoteKeeper& notes) : Pane(workspace), notes_(notes) {
     setObjectName("strip");
     setAccessibleName("Whole trace");
     setAccessibleDescription("Events over time. Drag to choose the range; double click for the whole trace.");
     setFixedHeight(stripHeight);
     setMouseTracking(true);
+    connect(&notes, &NoteKeeper::changed, this, [this] { invalidate(Change::Notes); });
 }
 
 void Strip::refresh(Changes changes) {
@@ -57,6 +59,8 @@ void Strip::refresh(Changes changes) {
             update();
         });
     }
+    if (changes & (Change::Notes | Change::Rows))
+        noteMarks_ = noteMarksOf(*workspace().trace(), notes_.notebook());
     if (changes & (Change::Selection | Change::Rows))
         selectedTime_ = workspace().trace()->span(workspace().selection()).start;
     update();
@@ -106,6 +110,8 @@ void Strip::paintEvent(QPaintEvent*) {
                          box.height(), QBrush(theme().color(Hue::Warning), Qt::FDiagPattern));
     if (selectedTime_ && content_.extent.contains(selectedTime_))
         painter.fillRect(xOf(selectedTime_), box.top(), 1, box.height(), theme().text());
+    for (const NoteMark& note : noteMarks_)
+        paintNoteFlag(canvas, {xOf(note.time.start), box.top() + 15});
     for (const bool isError : {false, true}) {
         int free = 0;
         for (const FindingMark& mark : content_.marks) {

@@ -4,13 +4,16 @@
 #include "model/timeline/timeline.h"
 #include "views/frame/pane.h"
 #include "views/timeline/canvas.h"
+#include "views/timeline/note_marks.h"
 
 namespace rdmascope {
 
-/// The whole trace on a linear axis, above every view: how busy it is, its findings and gaps, and the range.
+class NoteKeeper;
+
+/// The whole trace on a linear axis, above every view: how busy it is, its findings, gaps and notes, and the range.
 class Strip : public Pane {
 public:
-    explicit Strip(Workspace& workspace);
+    Strip(Workspace& workspace, const NoteKeeper& notes);
 
     /// Where a time is drawn.
     int xOf(Time time) const;
@@ -41,6 +44,8 @@ private:
     void paintRange(Canvas& canvas, const std::vector<double>& heights);
     void moveRange(TimeRange range);
 
+    const NoteKeeper& notes_;
+    std::vector<NoteMark> noteMarks_;
     Content content_;
     Time selectedTime_;
     int labelWidth_ = 0;

@@ -25,12 +25,7 @@ void TimelineInput::attachTo(QWidget& widget) {
 }
 
 bool TimelineInput::eventFilter(QObject*, QEvent* event) {
-    try {
-        return live_.isReady() && handle(*event);
-    } catch (const FileError& error) {
-        workspace_.showBanner({Tone::Error, QString::fromUtf8(error.what())});
-        return true;
-    }
+    return live_.isReady() && handle(*event);
 }
 
 bool TimelineInput::handle(QEvent& event) {
@@ -124,6 +119,8 @@ void TimelineInput::onMove(const QMouseEvent& event) {
 
 void TimelineInput::onClick(QPoint point) {
     constexpr int foldArrowWidth = 22;
+    if (const Drawing::Sign* note = noteAt(point))
+        return note->object ? workspace_.select(note->object) : workspace_.show("notes");
     const Target target = targetAt(scene_, drawing_, point);
     const Band* band = target.band;
     const bool isHeading = band && band->kind == Band::Kind::Heading;

@@ -2,6 +2,7 @@
 
 #include "views/timeline/canvas.h"
 #include "views/timeline/live_scene.h"
+#include "views/timeline/note_marks.h"
 #include "views/timeline/pointing.h"
 
 class QKeyEvent;
@@ -37,8 +38,11 @@ public:
     void forgetMeasure();
     /// What the card beside the pointer says.
     std::vector<std::string> hover() const;
-    /// The pointer's line and card, and the measure.
-    void paintOverlay(Canvas& canvas) const;
+    void setNotes(std::vector<NoteMark> notes) { notes_ = std::move(notes); }
+    /// Where the last overlay put the notes.
+    const std::vector<Drawing::Sign>& noteSigns() const { return noteSigns_; }
+    /// The notes, the pointer's line and card, and the measure.
+    void paintOverlay(Canvas& canvas);
     /// In timeline_menu.cpp. The menu key gives the selection's menu.
     void fillMenu(QMenu& menu, QPoint point);
 
@@ -48,6 +52,7 @@ protected:
 private:
     enum class Drag { None, Undecided, Pan, Measure };
 
+    const Drawing::Sign* noteAt(QPoint point) const;
     bool handle(QEvent& event);
     bool onKey(const QKeyEvent& event);
     void onPress(const QMouseEvent& event);
@@ -64,6 +69,8 @@ private:
     LiveScene& live_;
     const Scene& scene_;
     const Drawing& drawing_;
+    std::vector<NoteMark> notes_;
+    std::vector<Drawing::Sign> noteSigns_;
     QWidget* widget_ = nullptr;
 
     std::optional<QPoint> pointer_;

@@ -38,7 +38,7 @@ void TimelinePlot::addLayerable(const QString& layer, std::function<void(Canvas&
             paint(canvas);
         } catch (const FileError& error) {
             if (!std::exchange(hasReportedDamage_, true))
-                workspace().showBanner({Tone::Error, QString::fromUtf8(error.what())});
+                workspace().showError(error.what());
         }
     });
 }

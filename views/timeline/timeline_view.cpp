@@ -6,6 +6,8 @@
 #include "model/timeline/span_words.h"
 #include "views/frame/empty_state.h"
 #include "views/frame/labels.h"
+#include "views/frame/layouts.h"
+#include "views/notes/note_keeper.h"
 #include "views/timeline/timeline_plot.h"
 
 #include <QClipboard>
@@ -28,13 +30,12 @@ std::string whatIsMissing(const Case& trace) {
 
 } // namespace
 
-TimelineView::TimelineView(Workspace& workspace)
-    : View(workspace, "timeline", "Timeline"), plot_(new TimelinePlot(workspace, live_, drawing_, input_)),
-      scrollBar_(new QScrollBar), empty_(new EmptyState(workspace)), pages_(new QStackedLayout(this)) {
+TimelineView::TimelineView(Workspace& workspace, const NoteKeeper& notes)
+    : View(workspace, "timeline", "Timeline"), notes_(notes),
+      plot_(new TimelinePlot(workspace, live_, drawing_, input_)), scrollBar_(new QScrollBar),
+      empty_(new EmptyState(workspace)), pages_(new QStackedLayout(this)) {
     auto* lanes = new QWidget;
-    auto* row = new QHBoxLayout(lanes);
-    row->setContentsMargins({});
-    row->setSpacing(0);
+    QHBoxLayout* row = tightRow(lanes);
     row->addWidget(plot_, 1);
     row->addWidget(scrollBar_);
     pages_->addWidget(lanes);
@@ -53,6 +54,7 @@ TimelineView::TimelineView(Workspace& workspace)
             cameWithRange_ =
                 changes.testFlags(Change::Range | Change::Selection) && this->workspace().range().bounded();
     });
+    connect(&notes, &NoteKeeper::changed, this, [this] { invalidate(Change::Notes); });
     addCommands();
 }
 
@@ -136,6 +138,8 @@ void TimelineView::refresh(Changes changes) {
         drawing_ = {};
         input_.forgetMeasure();
     }
+    if (changes & (Change::Rows | Change::Notes))
+        input_.setNotes(noteMarksOf(*workspace().trace(), notes_.notebook()));
     live_.refresh(changes);
 }
 
@@ -148,7 +152,24 @@ void TimelineView::reveal(ObjectRef object) {
     });
 }
 
+// While a capture is followed, those that have left the picture would push the live ones out of sight.
+void TimelineView::foldClosedConnections() {
+    std::vector<GroupId> closed;
+    for (const LaneGroup& group : scene().timeline->groups)
+        if (group.state && group.state->end && group.state->end < scene().scale.range().start &&
+            !live_.lanes().folded.contains(group.id))
+            closed.push_back(group.id);
+    if (closed.empty())
+        return;
+    live_.arrange([&](LaneOptions& lanes) {
+        for (const GroupId& id : closed)
+            lanes.folded[id] = true;
+    });
+}
+
 void TimelineView::onSceneChanged() {
+    if (live_.isReady() && workspace().followedSpan())
+        foldClosedConnections();
     const QSignalBlocker quiet(scrollBar_);
     scrollBar_->setRange(0, live_.mostScroll());
     scrollBar_->setPageStep(plot_->height());

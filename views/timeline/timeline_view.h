@@ -8,12 +8,13 @@ class QStackedLayout;
 namespace rdmascope {
 
 class EmptyState;
+class NoteKeeper;
 class TimelinePlot;
 
 /// Every connection's RPCs, work requests and MRs on one time axis.
 class TimelineView : public View {
 public:
-    explicit TimelineView(Workspace& workspace);
+    TimelineView(Workspace& workspace, const NoteKeeper& notes);
     ~TimelineView() override;
 
     bool hasData(const Case& trace) const override;
@@ -35,7 +36,9 @@ private:
     void addCommands();
     void onSceneChanged();
     void describeScene();
+    void foldClosedConnections();
 
+    const NoteKeeper& notes_;
     LiveScene live_{workspace()};
     Drawing drawing_;
     TimelineInput input_{workspace(), live_, drawing_};

@@ -1,0 +1,167 @@
+#include "model/rpcrdma/rows.h"
+#include "tests/views/window_test.h"
+#include "views/capture/capture_dialog.h"
+#include "views/frame/details_pane.h"
+#include "views/frame/keyboard_focus.h"
+#include "views/frame/view.h"
+#include "views/tables/paged_view.h"
+#include "views/tables/row_table.h"
+
+#include <QAccessible>
+#include <QDialog>
+#include <QHeaderView>
+#include <QSplitter>
+
+// Using the window with a screen reader, with the keyboard alone, or on a small screen.
+
+namespace rdmascope {
+namespace {
+
+/// Lets the Record dialog open without touching any host.
+class AbsentRecorder : public CaptureService {
+    std::vector<PresetChoice> presets() const override { return {{"standard", "Everything"}}; }
+    std::string mistake(const CaptureSettings&) const override { return {}; }
+    std::string commandLine(const CaptureSettings&) const override { return "rdmascope record"; }
+    std::vector<std::string> outputs(const CaptureSettings&) const override { return {}; }
+    HostVerdict check(const std::string&, const CaptureSettings&, std::stop_token) const override {
+        return {{{true, "No recorder"}}, true};
+    }
+    void copyRecorder(const std::string&) const override {}
+    std::unique_ptr<RunningCapture> start(const CaptureSettings&) const override { return nullptr; }
+};
+
+class Access : public WindowTest {
+protected:
+    static void expectNames(QWidget& root, const std::string& place) {
+        for (QWidget* widget : root.findChildren<QWidget*>()) {
+            const QWidget* above = widget->parentWidget();
+            const bool isPartOfQtsOwn = widget->objectName().startsWith("qt_") ||
+                                        widget->inherits("QComboBoxListView") || above->inherits("QTabBar") ||
+                                        above->inherits("QTableView");
+            const bool isControl = qobject_cast<QAbstractButton*>(widget) ||
+                                   ((widget->focusPolicy() & Qt::TabFocus) && !widget->focusProxy());
+            if (isControl && !isPartOfQtsOwn) {
+                EXPECT_FALSE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+                    << place << ": a " << widget->metaObject()->className() << " in a "
+                    << above->metaObject()->className();
+            }
+        }
+    }
+    bool isOutlined() const {
+        const auto* outline = window().focusWidget()->findChild<QWidget*>("focusOutline");
+        return outline && outline->isVisible();
+    }
+};
+
+TEST_F(Access, EveryControlOfEveryViewAndDialogHasAName) {
+    open({"faults/link-loss-client-6.12.dat", "constructed/hfi1.dat"});
+    filterBy("-nonsense");
+    workspace().select(Key<Cq>(3));
+    for (const View* view : workspace().views()) {
+        showView(view->name());
+        expectNames(window(), view->name());
+    }
+    for (const char* command :
+         {"Report", "Export", "Add a note", "Go to a time", "Keys", "Status codes", "Manual", "About rdmascope"}) {
+        choose(command);
+        auto* dialog = window().findChild<QDialog*>();
+        ASSERT_TRUE(dialog) << command;
+        expectNames(*dialog, command);
+        delete dialog;
+    }
+    CaptureDialog record(workspace(), std::make_shared<AbsentRecorder>(), workspace().jobs(), {}, nullptr);
+    window().waitUntilIdle();
+    expectNames(record, "Record");
+}
+
+TEST_F(Access, TabGoesRoundInReadingOrderAndShowsWhereItIs) {
+    open({"faults/refused-client-6.12.dat", "faults/refused-server-6.1.dat"});
+    showView("connections");
+    press("Ctrl+F");
+    QStringList visited;
+    for (int presses = 0; presses < 40 && !visited.contains("Filter or find"); ++presses) {
+        press("Tab");
+        QWidget* focus = window().focusWidget();
+        visited << QAccessible::queryAccessibleInterface(focus)->text(QAccessible::Name);
+        EXPECT_EQ(isOutlined(), focus->inherits("QAbstractScrollArea") || focus->inherits("QCustomPlot"))
+            << visited.back().toStdString();
+    }
+    EXPECT_THAT(visited.join('|').toStdString(),
+                testing::MatchesRegex("Type an offset.*Close this message.Connections.Table of connections.Table of "
+                                      "steps.*Details of the selection.Filter or find"));
+
+    press("F6");
+    EXPECT_TRUE(window().details().isAncestorOf(window().focusWidget()));
+    press("F6");
+    EXPECT_TRUE(table("connections").view().hasFocus());
+}
+
+TEST_F(Access, AFindingsButtonIsReachedAndPressedByKeys) {
+    open({"faults/link-loss-client-6.12.dat"});
+    const auto isThere = [&] {
+        const auto* button = qobject_cast<QAbstractButton*>(window().focusWidget());
+        return button && button->text().startsWith("Affected RPCs");
+    };
+    for (int presses = 0; presses < 5 && !isThere(); ++presses)
+        press("Tab");
+    press("Return");
+    EXPECT_EQ(currentView(), "rpcs");
+}
+
+TEST_F(Access, ASmallWindowScrollsRatherThanCutsTimesAndNames) {
+    restart({960, 508});
+    open({"faults/link-loss-client-6.12.dat", "constructed/hfi1.dat"});
+    for (const auto& [view, name, column] : {std::tuple{"overview", "procedures", 0},
+                                             {"rpcs", "rpcProcedures", 0},
+                                             {"connections", "connections", 2},
+                                             {"hfi1", "tidRequests", 7}}) {
+        showView(view);
+        const PagedView& rows = table(name).view();
+        EXPECT_GE(rows.columnWidth(column), rows.delegate().naturalWidth(rows.table().index(0, column))) << name;
+        EXPECT_GE(rows.linesInSight(), 2) << name;
+    }
+    EXPECT_EQ(window().size(), QSize(960, 508));
+}
+
+TEST_F(Access, TheLayoutIsRemembered) {
+    open({"faults/refused-client-6.12.dat"});
+    showView("connections");
+    window().resize(790, 560); // The screen of these tests is 800 by 600 at least.
+    window().waitUntilIdle();
+    auto* split = qobject_cast<QSplitter*>(window().details().parentWidget());
+    split->setSizes({split->width() - 251, 250});
+    emit split->splitterMoved(0, 0);
+    const int detailsWidth = window().details().width();
+    clickCell(0, "Side", "connections", Qt::RightButton);
+    choose("Protocol");
+    const QSize size = window().size();
+
+    restart(QSize());
+    open({"faults/refused-client-6.12.dat"});
+    showView("connections");
+    EXPECT_EQ(window().size(), size);
+    EXPECT_EQ(window().details().width(), detailsWidth);
+    const PagedView& connections = table("connections").view();
+    EXPECT_FALSE(connections.isColumnHidden(connections.table().columnCount() - 1));
+}
+
+TEST_F(Access, KeysAreUnique) {
+    std::set<QKeySequence> keys;
+    for (const Commands::Entry& entry : workspace().commands().entries())
+        for (const QKeySequence& key : entry.action->shortcuts())
+            EXPECT_TRUE(keys.insert(key).second) << key.toString().toStdString();
+}
+
+TEST_F(Access, TextHasEnoughContrastInBothThemes) {
+    Theme& theme = workspace().theme();
+    for (const Theme::Mode mode : {Theme::Mode::Dark, Theme::Mode::Light}) {
+        theme.setMode(mode);
+        for (const Hue hue : {Hue::Client, Hue::Server, Hue::Memory, Hue::Waiting, Hue::Warning, Hue::Error})
+            EXPECT_GE(contrast(theme.color(hue), theme.background()), 4.5);
+        for (const QColor& behind : {theme.panel(), theme.selected(), theme.related(), theme.tint(Hue::Error)})
+            EXPECT_GE(contrast(theme.mutedText(), behind), 4.5);
+    }
+}
+
+} // namespace
+} // namespace rdmascope

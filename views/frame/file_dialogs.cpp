@@ -1,0 +1,46 @@
+#include "views/frame/file_dialogs.h"
+
+#include <QFileDialog>
+
+namespace rdmascope {
+namespace {
+
+constexpr auto folderKey = "folder";
+
+QFileDialog* fileDialog(QWidget* parent, QSettings& settings, const QString& title) {
+    
+    auto* dialog = new QFileDialog(parent, title, settings.value(folderKey).toString());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [&settings](const QStringList& paths) {
+        settings.setValue(folderKey, QFileInfo(paths.value(0)).path());
+    });
+    return dialog;
+}
+
+} // namespace
+
+void askWhatToOpen(QWidget* parent, QSettings& settings, const QString& title, std::function<void(const QStringList&)> open) {
+    QFileDialog* dialog = fileDialog(parent, settings, title);
+    dialog->setFileMode(QFileDialog::ExistingFiles);
+    QObject::connect(dialog, &QFileDialog::filesSelected, parent, std::move(open));
+    dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, QSettings& settings, const QString& name, const QString& suffix, std::function<void(const QString&)> save) {
+    QFileDialog* dialog = fileDialog(parent, settings, "Save as ." + suffix);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilter(QString(".%1 files (*.%1)").arg(suffix));
+    dialog->setDefaultSuffix(suffix);
+    dialog->selectFile(name + '.' + suffix);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(save));
+    dialog->open();
+}
+
+void reportUnwritten(Workspace& workspace, const QString& message) {
+    if (message.isEmpty())
+        workspace.notify("Cancelled. No file was changed.");
+    else
+        workspace.showError(message);
+}
+
+} // namespace rdmascope
