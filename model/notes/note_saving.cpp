@@ -36,8 +36,9 @@ void mergeItems(const std::vector<Item>& base, std::vector<Item>& mine, const st
         return std::ranges::count(items, item) > 0;
     };
     std::erase_if(mine, [&](const Item& item) { return isIn(base, item) && !isIn(theirs, item); });
+    const std::vector<Item> own = mine;
     for (const Item& item : theirs)
-        if (!isIn(base, item) && !isIn(mine, item))
+        if (!isIn(base, item) && !isIn(own, item))
             mine.push_back(item);
 }
 

@@ -2,14 +2,13 @@
 #include "tests/views/window_test.h"
 #include "views/capture/capture_dialog.h"
 #include "views/frame/details_pane.h"
-#include "views/frame/keyboard_focus.h"
 #include "views/frame/view.h"
 #include "views/tables/paged_view.h"
 #include "views/tables/row_table.h"
 
 #include <QAccessible>
 #include <QDialog>
-#include <QHeaderView>
+#include <QMenuBar>
 #include <QSplitter>
 
 // Using the window with a screen reader, with the keyboard alone, or on a small screen.
@@ -135,6 +134,10 @@ TEST_F(Access, TheLayoutIsRemembered) {
     clickCell(0, "Side", "connections", Qt::RightButton);
     choose("Protocol");
     const QSize size = window().size();
+    auto* viewMenu = window().menuBar()->actions()[1]->menu();
+    viewMenu->popup({});
+    choose("Light");
+    EXPECT_EQ(MainWindow::rememberedTheme(workspace().settings()), Theme::Mode::Light);
 
     restart(QSize());
     open({"faults/refused-client-6.12.dat"});

@@ -1,4 +1,5 @@
 #include "tests/views/window_test.h"
+#include "views/events/event_rows.h"
 #include "views/sql/sql_examples.h"
 #include "views/tables/paged_view.h"
 #include "views/tables/row_table.h"
@@ -123,6 +124,18 @@ TEST_F(EventsPage, LogKeepsItsLinesAndFoldsRepeats) {
     EXPECT_EQ(cell(6, "Line"), "7");
     press("Left");
     EXPECT_EQ(rowCount(), 4);
+}
+
+TEST_F(EventsPage, AMeaningTakesTheRoomThatItsLineLeaves) {
+    paste("[ 1.0] nvme nvme0: Connect rejected: status 8 (invalid service ID).\n[ 2.0] usb 1-1: " +
+          std::string(200, 'x') + '\n');
+    PagedView& log = table("log").view();
+    const QModelIndex text = log.table().index(0, static_cast<int>(EventColumn::Text));
+    const QRect spare = log.visualRect(text).adjusted(log.delegate().naturalWidth(text), 0, 0, 0);
+    const QImage picture = log.viewport()->grab(spare).toImage();
+    QImage blank(picture.size(), picture.format());
+    blank.fill(workspace().theme().background());
+    EXPECT_NE(picture, blank);
 }
 
 TEST_F(SqlPage, RunsSortsLinksAndShowsErrors) {

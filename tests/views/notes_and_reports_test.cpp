@@ -26,12 +26,13 @@ using testing::Not;
 class HandingOn : public WindowTest {
 protected:
     /// Answers the file dialog that is open.
-    void pickFile(const QString& path) {
+    void pickFile(const QString& path, bool waits = true) {
         auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
         ASSERT_TRUE(dialog);
         dialog->findChild<QLineEdit*>("fileNameEdit")->setText(path);
         static_cast<QDialog*>(dialog)->accept();
-        window().waitUntilIdle();
+        if (waits)
+            window().waitUntilIdle();
     }
     void pushInDialog(const QString& caption) {
         ASSERT_TRUE(QApplication::activeModalWidget());
@@ -129,6 +130,18 @@ TEST_F(HandingOn, TwoWindowsOnOneFileLoseNothing) {
     EXPECT_TRUE(window().isWindowModified());
 }
 
+TEST_F(HandingOn, NotesThatComeWithAnAddedSourceJoinTheOthers) {
+    open({"faults/refused-client-6.12.dat"});
+    addNote("Mine");
+    Case joined = trace();
+    storeNotebook(joined, {{{{}, "Theirs"}}});
+    workspace().updateCase(std::make_shared<const Case>(joined));
+    EXPECT_EQ(list("notes").topLevelItemCount(), 2);
+    press("Ctrl+Z");
+    ASSERT_EQ(list("notes").topLevelItemCount(), 1);
+    EXPECT_EQ(list("notes").topLevelItem(0)->text(2), "Theirs");
+}
+
 TEST_F(HandingOn, TablesAndListsCopyAndExport) {
     open({"faults/refused-client-6.12.dat"});
     showView("connections");
@@ -186,7 +199,9 @@ TEST_F(HandingOn, ReportIsSavedAsItsPreviewShowsIt) {
 
     press("Ctrl+E");
     pushInDialog("Export");
-    pickFile(temporaryPath("trace.json"));
+    pickFile(temporaryPath("trace.json"), false);
+    EXPECT_FALSE(window().close()); // It would drop the export.
+    window().waitUntilIdle();
     EXPECT_THAT(contentOf(temporaryPath("trace.json")), testing::StartsWith("{\"traceEvents\""));
 }
 

@@ -135,7 +135,10 @@ void CompareView::compare() {
 void CompareView::present() {
     names_->setText(qtText("Before: " + comparison_->names.before + ".  After: " + comparison_->names.after + '.'));
     verdict_->setText(qtText(comparison_->summary()));
+    const bool takesFocus = pages_->currentIndex() == 0 && isAncestorOf(window()->focusWidget());
     pages_->setCurrentIndex(1);
+    if (takesFocus)
+        list_->setFocus();
     fillComparisonList(*list_, *comparison_, theme());
     onLineChosen();
     setSummary(qtText(formatCount(std::ranges::count_if(comparison_->latencies, isChange, &ComparedLatency::difference),

@@ -19,7 +19,7 @@ ConnectionsView::ConnectionsView(Workspace& workspace)
       title_(plainLabel({}, TextStyle::Heading)), missing_(makeMissingEventsLabel()),
       ladder_(new LadderTable(workspace)), charts_(new QWidget),
       credits_(new LevelChart(workspace, {{"RPCs in flight", Hue::Client}, {"Credits granted", Hue::Server}}, "RPCs",
-                              "No RPC of this connection was recorded in this time.")),
+                              "No RPC was seen on this connection in this time.")),
       receives_(new LevelChart(workspace, {{"Receives posted", Hue::Client}}, "Receives",
                                "No post of a Receive was recorded for this connection in this time.")) {
     auto* head = new QHBoxLayout;

@@ -12,6 +12,7 @@ namespace rdmascope {
 namespace {
 constexpr auto recentCasesKey = "recentCases";
 constexpr qsizetype mostRecentCases = 8;
+constexpr auto partlyRead = "Reading was cancelled. This is only the first part of the trace.";
 } // namespace
 
 CaseOpener::CaseOpener(Workspace& workspace, std::shared_ptr<const CaseLoader> loader)
@@ -24,6 +25,9 @@ void CaseOpener::open(const std::vector<CaseInput>& inputs, const std::function<
 }
 
 void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::function<void()>& then) {
+    // What is shown stays, should the new inputs fail.
+    if (job_.running() && workspace_.trace() && !workspace_.newestTrace()->isComplete())
+        workspace_.showBanner({Tone::Warning, partlyRead});
     const auto previews = std::make_shared<Mailbox<CasePointer>>();
     const auto previewed = std::make_shared<bool>(false);
     const auto present = [this, previewed](CasePointer trace) {
@@ -42,8 +46,7 @@ void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::f
     job_.onStopped = [this, previewed, before = workspace_.trace()](const QString& message) {
         previewTimer_.reset();
         if (*previewed && message.isEmpty())
-            return workspace_.showBanner(
-                {Tone::Warning, "Reading was cancelled. This is only the first part of the trace."});
+            return workspace_.showBanner({Tone::Warning, partlyRead});
         if (*previewed)
             workspace_.openCase(before);
         reportFailure(message);

@@ -49,11 +49,15 @@ void NoteKeeper::travel(std::vector<Step>& from, std::vector<Step>& to, const QS
 
 void NoteKeeper::markSaved(const Notebook& given, const Notebook& written) {
     saved_ = written;
-    notebook_ = mergedNotebook(given, notebook_, written);
-    // Or an undo here would delete the other window's notes.
+    takeOver(given, written);
+}
+
+/// Applies a change that was made elsewhere. The steps get it too, or an undo would delete its notes.
+void NoteKeeper::takeOver(const Notebook& before, const Notebook& after) {
+    notebook_ = mergedNotebook(before, notebook_, after);
     for (std::vector<Step>* steps : {&undoable_, &redoable_})
         for (Step& step : *steps)
-            step.notebook = mergedNotebook(given, step.notebook, written);
+            step.notebook = mergedNotebook(before, step.notebook, after);
     emit changed();
 }
 
@@ -62,12 +66,12 @@ void NoteKeeper::onCaseChanged(Changes changes) {
         notebook_ = saved_ = {};
         undoable_.clear();
         redoable_.clear();
-        hasAdoptedStored_ = false;
+        stored_.reset();
         emit changed();
     }
     // While a file of another release is analysed again, its previews have no notes yet.
     const CasePointer trace = workspace_.trace();
-    if (!trace || !trace->isComplete() || std::exchange(hasAdoptedStored_, true))
+    if (!(changes & Change::Rows) || !trace || !trace->isComplete())
         return;
     try {
         adoptStored(*trace);
@@ -77,14 +81,15 @@ void NoteKeeper::onCaseChanged(Changes changes) {
 }
 
 void NoteKeeper::adoptStored(const Case& trace) {
-    saved_ = notebookOf(trace);
-    if (saved_ != Notebook()) {
-        notebook_.notes.insert(notebook_.notes.begin(), saved_.notes.begin(), saved_.notes.end());
-        notebook_.queries.insert(notebook_.queries.begin(), saved_.queries.begin(), saved_.queries.end());
-        undoable_.clear();
-        redoable_.clear();
-        emit changed();
-    }
+    const bool isFirst = !stored_;
+    const Notebook before = stored_.value_or(Notebook());
+    stored_ = before; // So that damage is not taken for a new case next time.
+    stored_ = notebookOf(trace);
+    if (isFirst)
+        saved_ = *stored_;
+    takeOver(before, *stored_);
+    if (!isFirst)
+        return;
     if (const std::optional<SavedPlace> place = savedPlaceOf(trace)) {
         workspace_.follow({.view = place->view, .filter = place->filter, .range = place->range});
         // Not revealed, which could zoom away from the range that was saved.

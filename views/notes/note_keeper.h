@@ -38,6 +38,7 @@ private:
 
     void onCaseChanged(Changes changes);
     void adoptStored(const Case& trace);
+    void takeOver(const Notebook& before, const Notebook& after);
     void travel(std::vector<Step>& from, std::vector<Step>& to, const QString& verb);
 
     Workspace& workspace_;
@@ -45,7 +46,8 @@ private:
     Notebook saved_;
     std::vector<Step> undoable_;
     std::vector<Step> redoable_;
-    bool hasAdoptedStored_ = false;
+    /// What the workspace's case itself holds, which a source that is added may add to. None until it is complete.
+    std::optional<Notebook> stored_;
 };
 
 } // namespace rdmascope

@@ -68,7 +68,7 @@ public:
     void decorate() {
         for (int index = 0; index < graphCount(); ++index) {
             QColor color = theme().color(curves_[index].hue);
-            graph(index)->setPen(QPen(color, 0));
+            graph(index)->setPen(QPen(color, 1));
             color.setAlphaF(0.3F);
             graph(index)->setBrush(index == 0 ? QBrush(color) : QBrush());
         }

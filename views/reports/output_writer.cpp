@@ -6,6 +6,7 @@
 #include "views/reports/report_dialog.h"
 
 #include <QDialog>
+#include <QEvent>
 #include <QFile>
 
 namespace rdmascope {
@@ -31,6 +32,15 @@ OutputWriter::OutputWriter(Workspace& workspace, CaseSaver& saver, QWidget& wind
                               .key = QKeySequence("Ctrl+E"),
                               .run = [this, &window] { askToExport(workspace_, *this, &window); },
                               .needsCase = true});
+    window.installEventFilter(this);
+}
+
+bool OutputWriter::eventFilter(QObject*, QEvent* event) {
+    if (event->type() != QEvent::Close || std::ranges::none_of(writing_, &JobSlot::running))
+        return false;
+    event->ignore();
+    workspace_.notify("A file is still being written. Wait for it, or cancel it.");
+    return true;
 }
 
 void OutputWriter::askAndWrite(QDialog& asker, const QString& name, const QString& suffix, const Write& write) {

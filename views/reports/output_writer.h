@@ -35,6 +35,9 @@ public:
     /// Asks for a path, and then closes the dialog that asked.
     void askAndWrite(QDialog& asker, const QString& name, const QString& suffix, const Write& write);
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     Workspace& workspace_;
     CaseSaver& saver_;
