@@ -100,7 +100,7 @@ LinkedText* figuresOfHistogram(Workspace& workspace, const LatencyHistogram& his
     QString names;
     QString values;
     const auto add = [&](std::string_view name, Duration value, ObjectRef object = {}) {
-        names += "<td>" + markup.toned(name, Tone::Muted) + "</td>";
+        names += "<td style='white-space:nowrap; padding-right:5px'>" + markup.toned(name, Tone::Muted) + "</td>";
         values += "<td style='padding-right:5px'>" +
                   markup.linked(Markup::plain(formatDuration(value)), {object, object ? "timeline" : ""}) + "</td>";
     };

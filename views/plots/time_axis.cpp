@@ -16,7 +16,7 @@ constexpr double perSecond = 1e9;
 class DurationTicker : public QCPAxisTicker {
     QVector<double> createTickVector(double, const QCPRange& range) override {
         const double decades = std::log10(range.upper / range.lower);
-        const QVector<double> steps = decades <= 0.7   ? QVector<double>{1, 1.5, 2, 3, 5, 7}
+        const QVector<double> steps = decades <= 0.5   ? QVector<double>{1, 1.5, 2, 3, 5, 7}
                                       : decades <= 1.7 ? QVector<double>{1, 2, 5}
                                       : decades <= 2.7 ? QVector<double>{1, 3}
                                                        : QVector<double>{1};
