@@ -1,4 +1,5 @@
 #include "tests/views/window_test.h"
+#include "views/events/event_rows.h"
 #include "views/sql/sql_examples.h"
 #include "views/tables/paged_view.h"
 #include "views/tables/row_table.h"
@@ -125,6 +126,18 @@ TEST_F(EventsPage, LogKeepsItsLinesAndFoldsRepeats) {
     EXPECT_EQ(rowCount(), 4);
 }
 
+TEST_F(EventsPage, AMeaningTakesTheRoomThatItsLineLeaves) {
+    paste("[ 1.0] nvme nvme0: Connect rejected: status 8 (invalid service ID).\n[ 2.0] usb 1-1: " +
+          std::string(200, 'x') + '\n');
+    PagedView& log = table("log").view();
+    const QModelIndex text = log.table().index(0, static_cast<int>(EventColumn::Text));
+    const QRect spare = log.visualRect(text).adjusted(log.delegate().naturalWidth(text), 0, 0, 0);
+    const QImage picture = log.viewport()->grab(spare).toImage();
+    QImage blank(picture.size(), picture.format());
+    blank.fill(workspace().theme().background());
+    EXPECT_NE(picture, blank);
+}
+
 TEST_F(SqlPage, RunsSortsLinksAndShowsErrors) {
     open({"healthy/healthy-v3-6.12.dat"});
     filterBy("ignored");
@@ -142,6 +155,12 @@ TEST_F(SqlPage, RunsSortsLinksAndShowsErrors) {
     runSql("SELECT absent FROM events");
     EXPECT_THAT(visibleText(), HasSubstr("no such column: absent"));
     EXPECT_EQ(rowCount(), 0);
+}
+
+TEST_F(SqlPage, IdsThatTheKernelPrintsInHexHaveAColumnInHex) {
+    open({"faults/refused-client-6.12.dat"});
+    runSql("SELECT xid, 0x402a AS last_psn, 7 AS other FROM rpcs");
+    EXPECT_THAT(visibleText(), HasSubstr("17652252 | 0x010d5a1c | 16426 | 0x402a | 7"));
 }
 
 TEST_F(SqlPage, EndlessQueryCanBeCancelled) {

@@ -12,6 +12,7 @@ namespace rdmascope {
 namespace {
 constexpr auto recentCasesKey = "recentCases";
 constexpr qsizetype mostRecentCases = 8;
+constexpr auto partlyRead = "Reading was cancelled. This is only the first part of the trace.";
 } // namespace
 
 CaseOpener::CaseOpener(Workspace& workspace, std::shared_ptr<const CaseLoader> loader)
@@ -24,6 +25,9 @@ void CaseOpener::open(const std::vector<CaseInput>& inputs, const std::function<
 }
 
 void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::function<void()>& then) {
+    // What is shown stays, should the new inputs fail.
+    if (job_.running() && workspace_.trace() && !workspace_.newestTrace()->isComplete())
+        workspace_.showBanner({Tone::Warning, partlyRead});
     const auto previews = std::make_shared<Mailbox<CasePointer>>();
     const auto previewed = std::make_shared<bool>(false);
     const auto present = [this, previewed](CasePointer trace) {
@@ -42,8 +46,7 @@ void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::f
     job_.onStopped = [this, previewed, before = workspace_.trace()](const QString& message) {
         previewTimer_.reset();
         if (*previewed && message.isEmpty())
-            return workspace_.showBanner(
-                {Tone::Warning, "Reading was cancelled. This is only the first part of the trace."});
+            return workspace_.showBanner({Tone::Warning, partlyRead});
         if (*previewed)
             workspace_.openCase(before);
         reportFailure(message);
@@ -65,14 +68,21 @@ void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::f
     });
 }
 
+bool CaseOpener::prepareChange() {
+    if (job_.running() || !workspace_.trace() || !workspace_.newestTrace()->isComplete()) {
+        workspace_.showError("A case can be changed only once it has been read to its end.");
+        return false;
+    }
+    job_.onStopped = [this](const QString& message) { reportFailure(message); };
+    return true;
+}
+
 void CaseOpener::add(const std::vector<CaseInput>& inputs) {
-    const CasePointer trace = workspace_.trace();
+    const CasePointer trace = workspace_.newestTrace();
     if (!trace)
         return open(inputs);
-    if (job_.running() || !trace->isComplete())
-        return workspace_.showBanner(
-            {Tone::Error, "Nothing can be added to a case that has not been read to its end."});
-    job_.onStopped = [this](const QString& message) { reportFailure(message); };
+    if (!prepareChange())
+        return;
     const auto work = [loader = loader_, inputs, trace](Progress& progress) {
         return loader->load(inputs, trace, progress, {});
     };
@@ -83,8 +93,9 @@ void CaseOpener::add(const std::vector<CaseInput>& inputs) {
 }
 
 void CaseOpener::setClockOffset(Key<Source> source, Number offset) {
-    job_.onStopped = [this](const QString& message) { reportFailure(message); };
-    const auto work = [trace = workspace_.trace(), source, offset](Progress& progress) {
+    if (!prepareChange() || !workspace_.trace()->has(source))
+        return;
+    const auto work = [trace = workspace_.newestTrace(), source, offset](Progress& progress) {
         return std::make_shared<const Case>(withOffset(*trace, source, offset, progress.stopToken()));
     };
     job_.run(work, [this](CasePointer trace) { workspace_.updateCase(std::move(trace)); });
@@ -107,7 +118,7 @@ void CaseOpener::reportFailure(const QString& message) {
     if (message.isEmpty())
         workspace_.notify("Reading was cancelled.");
     else
-        workspace_.showBanner({Tone::Error, qtText(printable(message.toStdString()))});
+        workspace_.showError(message);
 }
 
 std::vector<CaseInput> CaseOpener::inputsOf(const QStringList& paths) {

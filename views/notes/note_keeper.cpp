@@ -1,5 +1,6 @@
 #include "views/notes/note_keeper.h"
 
+#include "model/notes/note_saving.h"
 #include "views/frame/labels.h"
 
 namespace rdmascope {
@@ -46,8 +47,17 @@ void NoteKeeper::travel(std::vector<Step>& from, std::vector<Step>& to, const QS
     emit changed();
 }
 
-void NoteKeeper::markSaved(Notebook saved) {
-    saved_ = std::move(saved);
+void NoteKeeper::markSaved(const Notebook& given, const Notebook& written) {
+    saved_ = written;
+    takeOver(given, written);
+}
+
+/// Applies a change that was made elsewhere. The steps get it too, or an undo would delete its notes.
+void NoteKeeper::takeOver(const Notebook& before, const Notebook& after) {
+    notebook_ = mergedNotebook(before, notebook_, after);
+    for (std::vector<Step>* steps : {&undoable_, &redoable_})
+        for (Step& step : *steps)
+            step.notebook = mergedNotebook(before, step.notebook, after);
     emit changed();
 }
 
@@ -56,29 +66,30 @@ void NoteKeeper::onCaseChanged(Changes changes) {
         notebook_ = saved_ = {};
         undoable_.clear();
         redoable_.clear();
-        hasAdoptedStored_ = false;
+        stored_.reset();
         emit changed();
     }
     // While a file of another release is analysed again, its previews have no notes yet.
     const CasePointer trace = workspace_.trace();
-    if (!trace || !trace->isComplete() || std::exchange(hasAdoptedStored_, true))
+    if (!(changes & Change::Rows) || !trace || !trace->isComplete())
         return;
     try {
         adoptStored(*trace);
     } catch (const FileError& error) {
-        workspace_.showBanner({Tone::Error, qtText(error.what())});
+        workspace_.showError(error.what());
     }
 }
 
 void NoteKeeper::adoptStored(const Case& trace) {
-    saved_ = notebookOf(trace);
-    if (saved_ != Notebook()) {
-        notebook_.notes.insert(notebook_.notes.begin(), saved_.notes.begin(), saved_.notes.end());
-        notebook_.queries.insert(notebook_.queries.begin(), saved_.queries.begin(), saved_.queries.end());
-        undoable_.clear();
-        redoable_.clear();
-        emit changed();
-    }
+    const bool isFirst = !stored_;
+    const Notebook before = stored_.value_or(Notebook());
+    stored_ = before; // So that damage is not taken for a new case next time.
+    stored_ = notebookOf(trace);
+    if (isFirst)
+        saved_ = *stored_;
+    takeOver(before, *stored_);
+    if (!isFirst)
+        return;
     if (const std::optional<SavedPlace> place = savedPlaceOf(trace)) {
         workspace_.follow({.view = place->view, .filter = place->filter, .range = place->range});
         // Not revealed, which could zoom away from the range that was saved.

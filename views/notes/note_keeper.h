@@ -22,7 +22,10 @@ public:
     void redo() { travel(redoable_, undoable_, "Redid: "); }
 
     bool hasUnsavedChanges() const { return notebook_ != saved_; }
-    void markSaved(Notebook saved);
+    /// What the case's file held when it was last read or written.
+    const Notebook& saved() const { return saved_; }
+    /// `written` differs from what was `given` to the save by the changes of another window, which are taken over.
+    void markSaved(const Notebook& given, const Notebook& written);
 
 signals:
     void changed();
@@ -35,6 +38,7 @@ private:
 
     void onCaseChanged(Changes changes);
     void adoptStored(const Case& trace);
+    void takeOver(const Notebook& before, const Notebook& after);
     void travel(std::vector<Step>& from, std::vector<Step>& to, const QString& verb);
 
     Workspace& workspace_;
@@ -42,7 +46,8 @@ private:
     Notebook saved_;
     std::vector<Step> undoable_;
     std::vector<Step> redoable_;
-    bool hasAdoptedStored_ = false;
+    /// What the workspace's case itself holds, which a source that is added may add to. None until it is complete.
+    std::optional<Notebook> stored_;
 };
 
 } // namespace rdmascope
