@@ -2,6 +2,7 @@
 
 #include "model/events/errors.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -41,26 +42,32 @@ InputFile InputFile::open(const std::string& path) {
 InputFile InputFile::fromBytes(std::string name, std::string_view bytes) {
     InputFile file = temporary(std::move(name));
     file.append(bytes);
+    file.isPasted_ = true;
     return file;
 }
 
 InputFile InputFile::temporary(std::string name) {
-    const char* folder = std::getenv("TMPDIR");
-    std::string path = fmt::format("{}/rdmascope-XXXXXX", folder && *folder ? folder : "/tmp");
-    InputFile file(std::move(name), mkostemp(path.data(), O_CLOEXEC));
-    if (file.descriptor_ < 0)
-        throw systemError(file.name_, "no temporary file can be made for it");
-    unlink(path.c_str());
-    return file;
+    // /var/tmp comes before /tmp, which is often held in memory.
+    const char* chosen = std::getenv("TMPDIR");
+    for (const char* folder : {chosen && *chosen ? chosen : "/var/tmp", "/tmp"}) {
+        std::string path = fmt::format("{}/rdmascope-XXXXXX", folder);
+        if (const int descriptor = mkostemp(path.data(), O_CLOEXEC); descriptor >= 0) {
+            unlink(path.c_str());
+            return {std::move(name), descriptor};
+        }
+    }
+    throw systemError(name, "no temporary file can be made for it");
 }
 
 InputFile::InputFile(InputFile&& other) noexcept
-    : name_(std::move(other.name_)), descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_) {}
+    : name_(std::move(other.name_)), descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_),
+      isPasted_(other.isPasted_) {}
 
 InputFile& InputFile::operator=(InputFile&& other) noexcept {
     std::swap(name_, other.name_);
     std::swap(descriptor_, other.descriptor_);
     std::swap(size_, other.size_);
+    std::swap(isPasted_, other.isPasted_);
     return *this;
 }
 
@@ -73,16 +80,18 @@ InputFile InputFile::spooled() const {
     InputFile copy = temporary(name_);
     std::vector<char> buffer(1 << 20);
     while (const ssize_t got = ::read(descriptor_, buffer.data(), buffer.size())) {
-        if (got < 0)
+        if (got < 0 && errno != EINTR)
             throw systemError(name_, "cannot be read");
-        copy.append({buffer.data(), static_cast<std::size_t>(got)});
+        copy.append({buffer.data(), got > 0 ? static_cast<std::size_t>(got) : 0});
     }
     return copy;
 }
 
 std::size_t InputFile::read(std::uint64_t offset, std::span<char> into) const {
+    // What a growing file has gained since it was opened is left out, so that every reading of it is the same.
+    into = into.first(std::min<std::uint64_t>(into.size(), size_ - std::min(offset, size_)));
     std::size_t filled = 0;
-    while (filled < into.size() && offset < size_) {
+    while (filled < into.size()) {
         const ssize_t got =
             pread(descriptor_, into.data() + filled, into.size() - filled, static_cast<off_t>(offset + filled));
         if (got < 0 && errno != EINTR)
@@ -104,7 +113,7 @@ void InputFile::append(std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t written = write(descriptor_, bytes.data(), bytes.size());
         if (written < 0)
-            throw systemError(name_, "its temporary copy cannot be written");
+            throw systemError(name_, "its temporary copy in TMPDIR or /var/tmp cannot be written");
         bytes.remove_prefix(static_cast<std::size_t>(written));
         size_ += static_cast<std::uint64_t>(written);
     }

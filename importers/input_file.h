@@ -22,6 +22,8 @@ public:
     /// What messages call it.
     const std::string& name() const { return name_; }
     std::uint64_t size() const { return size_; }
+    /// Whether it came from fromBytes().
+    bool isPasted() const { return isPasted_; }
 
     /// Fills as much of `into` as the file has at that offset, and returns how much. Safe from several threads.
     std::size_t read(std::uint64_t offset, std::span<char> into) const;
@@ -35,6 +37,7 @@ private:
     std::string name_;
     int descriptor_ = -1;
     std::uint64_t size_ = 0;
+    bool isPasted_ = false;
 };
 
 } // namespace rdmascope

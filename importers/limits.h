@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <fmt/format.h>
+#include <string_view>
 
 // What no real input comes near. They keep a hostile file from taking all memory or running for hours.
 namespace rdmascope::limits {
@@ -39,6 +40,6 @@ inline constexpr std::size_t lineBytes = mebibyte;
 /// Before the first line of a trace or log.
 inline constexpr std::uint64_t preambleBytes = 16 * mebibyte;
 /// A kernel has a few thousand.
-inline constexpr std::size_t textEventTypes = 20000;
+inline constexpr Limit textEventTypes{20000, "kinds of event"};
 
 } // namespace rdmascope::limits

@@ -1,6 +1,7 @@
 #include "importers/read_source.h"
 
 #include "importers/byte_stream.h"
+#include "importers/limits.h"
 #include "importers/text/read_text.h"
 #include "importers/tracedat/read_trace_dat.h"
 #include "importers/tracefs/stream_importer.h"
@@ -67,6 +68,17 @@ void refuseOtherToolsFiles(const std::string& name, std::string_view head) {
         throw FileError(fmt::format("{}: {}", name, cause));
 }
 
+/// Unpacking is far quicker than parsing, so a file that is past the limit on its ratio is found out beforehand.
+void refuseCompressionBomb(const InputFile& file) {
+    constexpr std::uint64_t enoughToTell = 2 * limits::freelyDecompressedBytes / limits::decompressionRatio.most;
+    if (compressionOf(file.head(16)).empty())
+        return;
+    const auto stream = openByteStream(file);
+    std::vector<char> buffer(1 << 16);
+    while (stream->progress() * static_cast<double>(file.size()) <= enoughToTell && stream->read(buffer) > 0) {
+    }
+}
+
 std::string unpackedHead(const InputFile& file) {
     std::string head(recognitionBytes, '\0');
     head.resize(openByteStream(file)->read(head));
@@ -98,6 +110,7 @@ SourceRead readSource(const InputFile& file, BatchBuilder& out, const std::strin
     if (head.starts_with(streamMagic))
         return {readBinary(file, out, streamMagic, readRecorderStream)};
     refuseOtherToolsFiles(file.name(), head);
+    refuseCompressionBomb(file);
     return readText(file, out, part);
 }
 

@@ -62,16 +62,25 @@ bool JsonLog::add(std::string_view text, std::int64_t line, const Sink& sink) {
         return text == "{";
     while (!text.empty()) {
         if (!text.starts_with('"')) {
-            if (text.front() == '}')
+            if (text.front() == '}' || text.front() == '{')
                 close(sink);
             text.remove_prefix(1);
             continue;
         }
         const std::string_view key = takeJsonValue(text);
         takeSpaces(text);
+        const bool isMessage = key == R"("msg")" || key == R"("MESSAGE")";
+        if (isMessage && entry_.message)
+            close(sink);
+        if (entry_.line == 0 && key != R"("dmesg")")
+            entry_.line = line;
         if (take(text, ':')) {
             takeSpaces(text);
             setValue(key, takeJsonValue(text), line);
+            takeSpaces(text);
+            // A stray quote has ended the value early.
+            if (isMessage && !text.empty() && text.front() != ',' && text.front() != '}')
+                sink({.text = text, .line = line});
         }
     }
     return true;
@@ -100,8 +109,10 @@ void JsonLog::setValue(std::string_view key, std::string_view value, std::int64_
 
 void JsonLog::close(const Sink& sink) {
     const Entry entry = std::exchange(entry_, {});
-    if (!entry.message)
+    if (entry.line == 0)
         return;
+    if (!entry.message)
+        return sink({.text = "(a JSON entry that is cut, damaged or has no message)", .line = entry.line});
     Record record{.kind = Record::Kind::Log, .line = entry.line};
     record.log = {.hasPrefix = true,
                   .uptime = entry.kernelTime.valueOr(entry.journalTime),

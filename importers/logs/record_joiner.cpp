@@ -12,6 +12,8 @@ using RecordKind = Record::Kind;
 
 constexpr std::size_t longestRecord = 1 << 16;
 constexpr std::size_t narrowestWrap = 38;
+constexpr std::size_t usualMailWidth = 80;
+constexpr std::size_t widestMail = 100;
 constexpr std::size_t widestWrap = 132;
 
 /// What is left of a trace line whose columns are damaged must be counted, not hidden in the event before it.
@@ -51,6 +53,7 @@ void RecordJoiner::add(const RepairedLine& line) {
     if (const auto joint = isOpen_ ? jointFor(line, newest.record) : std::nullopt) {
         Draft& draft = open();
         draft.text += *joint;
+        lastJoined_ = linesSeen_;
         draft.seams.push_back({draft.text.size(), line.number});
         draft.text += newest.record.log.isFragment ? newest.record.log.message : line.text;
     } else {
@@ -94,7 +97,7 @@ std::optional<std::string_view> RecordJoiner::jointFor(const RepairedLine& line,
 
 /// Only good evidence counts here, so that a stray line in a trace is reported.
 std::optional<std::string_view> RecordJoiner::jointAfterTrace(const RepairedLine& line) const {
-    constexpr std::size_t mailWidth = 100;
+
     if (line.startsWithTab || line.text.starts_with("=> "))
         return "\n";
     const BareLine bare = classifyBareLine(line.text);
@@ -105,11 +108,24 @@ std::optional<std::string_view> RecordJoiner::jointAfterTrace(const RepairedLine
     if (bare == BareLine::SurelyMessage || (bare == BareLine::Prose && !contains(line.text, "=")))
         return {};
     const bool isPlainWords = std::ranges::count(line.text, ' ') >= 3 && std::ranges::none_of(line.text, isDigit);
-    if (!isPlainWords && wasWrapped(line))
+    // A tracer's own lines are as wide as a terminal, so beyond a mail's width one wrap alone proves nothing.
+    if (!isPlainWords && wasWrapped(line) && (previous_.width <= widestMail || hasWrappedNeighbour()))
         return " ";
-    if (!contains(line.text, "="))
-        return {};
-    return previous_.width <= mailWidth ? " " : "\n";
+    if (line.indent > 0 && line.text.find('=') < line.text.find(' '))
+        return "\n"; // An event's own further line of fields.
+    const std::size_t needed = widthIfJoined(line);
+    const bool filledMailLine = previous_.width <= usualMailWidth && needed > usualMailWidth - 10;
+    return filledMailLine && contains(line.text, "=") && bare != BareLine::Prose ? std::optional(" ") : std::nullopt;
+}
+
+/// Whether a line was joined lately, or one of the next few has no columns either.
+bool RecordJoiner::hasWrappedNeighbour() const {
+    std::string_view ahead = reader_.ahead();
+    for (std::size_t lines = 0; lines < recentWidths_.size(); ++lines)
+        if (const std::string_view next = reader_.takeLine(ahead);
+            std::ranges::any_of(next, isNamePart) && !hasTraceColumns(next))
+            return true;
+    return linesSeen_ < lastJoined_ + recentWidths_.size() && lastJoined_ > 0;
 }
 
 std::optional<std::string_view> RecordJoiner::jointAfterLog(const RepairedLine& line) const {
@@ -133,6 +149,11 @@ std::optional<std::string_view> RecordJoiner::jointAfterLog(const RepairedLine& 
     return joins ? std::optional(" ") : std::nullopt;
 }
 
+/// Of the line before, had this one's first word stayed on it.
+std::size_t RecordJoiner::widthIfJoined(const RepairedLine& line) const {
+    return previous_.width + 1 + std::min(line.text.find(' '), line.text.size());
+}
+
 /// Whether the line's first word would have made the line before it wider than all its neighbours.
 bool RecordJoiner::wasWrapped(const RepairedLine& line) const {
     constexpr std::size_t slack = 6; // The halves may have been quoted to different depths since.
@@ -141,7 +162,7 @@ bool RecordJoiner::wasWrapped(const RepairedLine& line) const {
     std::string scratch;
     for (std::size_t lines = 0; lines < recentWidths_.size() && widest <= widestWrap; ++lines)
         widest = std::max(widest, cleanLine(reader_.takeLine(ahead).substr(0, 4 * widestWrap), scratch).width);
-    const std::size_t needed = previous_.width + 1 + std::min(line.text.find(' '), line.text.size());
+    const std::size_t needed = widthIfJoined(line);
     return widest <= widestWrap && needed >= narrowestWrap && needed + slack > widest;
 }
 

@@ -35,7 +35,9 @@ private:
     std::optional<std::string_view> jointFor(const RepairedLine& line, const Record& parsed) const;
     std::optional<std::string_view> jointAfterTrace(const RepairedLine& line) const;
     std::optional<std::string_view> jointAfterLog(const RepairedLine& line) const;
+    std::size_t widthIfJoined(const RepairedLine& line) const;
     bool wasWrapped(const RepairedLine& line) const;
+    bool hasWrappedNeighbour() const;
     void adoptBareLine(Record& record) const;
     void closeRecord();
     void splitLog(Draft& draft);
@@ -52,6 +54,7 @@ private:
     RepairedLine previous_; ///< Without its text.
     std::array<std::size_t, 8> recentWidths_{};
     std::size_t linesSeen_ = 0;
+    std::size_t lastJoined_ = 0; ///< As linesSeen_ counts.
     int blanks_ = 0;
     bool isDoubleSpaced_ = true;
 };

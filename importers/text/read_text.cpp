@@ -64,7 +64,8 @@ private:
         } else if (!reader_.isUnfinished() || line.text.empty()) {
             return true;
         } else if (reader_.stream().breakage().empty()) {
-            if (events_.hasHeader())
+            // A selection often stops short of the line end, but a file that does was cut.
+            if (events_.hasHeader() || !file_.isPasted())
                 events_.warn(fmt::format("Line {} has no line end, so the text may be cut there.", line.number));
             return true;
         }

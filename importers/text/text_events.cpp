@@ -30,9 +30,11 @@ void TextEvents::addTraceEvent(const Record& record) {
     const std::optional<std::string_view> instance = parts_.instanceOf(line.label);
     if (!instance)
         return;
-    if (line.name.empty() || line.cpu > TraceGaps::highestCpu)
+    if (line.name.empty())
         return out_.skipLine(record.line, record.text);
     isRecognised_ = true;
+    if (line.cpu > TraceGaps::highestCpu)
+        return skipPastLimit(record, limits::cpus);
     if (line.isPerf && line.name == "PERF_RECORD_LOST") {
         std::string_view count = line.payload;
         gaps_.onLost(line.cpu, scan::take(count, "lost ") ? scan::takeNumber(count) : Number());
@@ -85,10 +87,17 @@ void TextEvents::addLogLine(const Record& record) {
 
 void TextEvents::addEvent(const Record& record, Event event, std::optional<TypeId> type, std::string_view payload) {
     if (!type)
-        return out_.skipLine(record.line, record.text);
+        return skipPastLimit(record, limits::textEventTypes);
     event.type = *type;
     event.line = record.line;
     out_.add(event, payload);
+}
+
+void TextEvents::skipPastLimit(const Record& record, const limits::Limit& limit) {
+    out_.skipLine(record.line, record.text);
+    if (limitsPassed_.insert(limit.name).second)
+        warn(fmt::format("Lines past the limit on {} ({}) were left out, starting at line {}.", limit.name, limit.most,
+                         record.line));
 }
 
 void TextEvents::addMarker(const TraceMarker& marker) {
@@ -138,7 +147,7 @@ std::optional<TypeId> TextEvents::typeOf(Encoding encoding, std::string_view sys
                   .append(instance);
     if (const auto known = types_.find(key); known != types_.end())
         return known->second;
-    if (types_.size() >= limits::textEventTypes)
+    if (types_.size() >= limits::textEventTypes.most)
         return {};
     const TypeId id = out_.addType({std::string(system), std::string(name), std::string(instance), encoding});
     types_.emplace(key, id);

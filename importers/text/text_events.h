@@ -1,10 +1,13 @@
 #pragma once
 
+#include "importers/limits.h"
 #include "importers/logs/log_clock.h"
 #include "importers/logs/record.h"
 #include "importers/read_source.h"
 #include "importers/text/trace_gaps.h"
 #include "importers/text/trace_parts.h"
+
+#include <set>
 
 namespace rdmascope {
 
@@ -26,6 +29,7 @@ private:
     void addLogLine(const Record& record);
     void addMarker(const TraceMarker& marker);
     void addEvent(const Record& record, Event event, std::optional<TypeId> type, std::string_view payload);
+    void skipPastLimit(const Record& record, const limits::Limit& limit);
     std::optional<TypeId> typeOf(Encoding encoding, std::string_view system, std::string_view name,
                                  std::string_view instance);
     SourceInfo described() const;
@@ -37,6 +41,7 @@ private:
     LogClock clock_;
     SourceInfo info_;
     StringMap<TypeId> types_;
+    std::set<std::string_view> limitsPassed_;
     std::string typeKey_;
     std::string traceFormat_ = "ftrace text";
     std::int64_t traceEvents_ = 0;

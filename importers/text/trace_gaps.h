@@ -1,6 +1,7 @@
 #pragma once
 
 #include "importers/input_file.h"
+#include "importers/limits.h"
 #include "model/events/batch_builder.h"
 
 #include <map>
@@ -11,7 +12,7 @@ namespace rdmascope {
 class TraceGaps {
 public:
     /// The highest CPU number that a line may have.
-    static constexpr std::int32_t highestCpu = 65535;
+    static constexpr std::int32_t highestCpu = limits::cpus.most - 1;
 
     explicit TraceGaps(BatchBuilder& out) : out_(out) {}
 

@@ -269,7 +269,7 @@ TEST_F(Capture, CutsAndFlipsNeverInventOrHideLoss) {
     const std::set<std::string> known(whole.begin(), whole.end());
     std::mt19937 random(20049);
     int opened = 0;
-    for (int round = 0; round < 200; ++round) {
+    for (int round = 0; round < 400; ++round) {
         std::string damaged = stream;
         const std::size_t place = streamOpening().size() + random() % (stream.size() - streamOpening().size());
         if (round % 2 == 0)
@@ -293,7 +293,7 @@ TEST_F(Capture, CutsAndFlipsNeverInventOrHideLoss) {
             EXPECT_THAT(error.what(), HasSubstr("test.dat: is a recorder's stream that is cut or damaged at byte"));
         }
     }
-    EXPECT_GT(opened, 120);
+    EXPECT_GT(opened, 240);
 }
 
 } // namespace

@@ -6,6 +6,7 @@
 #include <archive_entry.h>
 #include <gmock/gmock.h>
 #include <random>
+#include <zstd.h>
 
 namespace rdmascope {
 namespace {
@@ -34,6 +35,15 @@ std::string packed(std::string_view text, int filter) {
     archive_write_data(writer.get(), text.data(), text.size());
     archive_write_close(writer.get());
     return bytes.substr(0, used);
+}
+
+/// As the zstd program writes it; libarchive leaves the checksum out.
+std::string zstdWithChecksum(std::string_view text) {
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), &ZSTD_freeCCtx);
+    ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+    std::string bytes(ZSTD_compressBound(text.size()), '\0');
+    bytes.resize(ZSTD_compress2(context.get(), bytes.data(), bytes.size(), text.data(), text.size()));
+    return bytes;
 }
 
 std::string eachLine(std::string_view text, std::string_view before, std::string_view after) {
@@ -142,29 +152,86 @@ TEST(DamagedText, WhatIsNotATraceIsRefusedWithItsCause) {
     EXPECT_THAT(oneLongLine.source.info.warnings, testing::ElementsAre(HasSubstr("line 2")));
 }
 
-TEST(DamagedText, SeededCutsAndFlipsLoseNothingInSilence) {
-    const std::string trace = testText("faults/refused-client-6.12.ftrace.txt.zst");
-    const std::size_t events = TextSample(trace).entries.size();
-    const std::string inputs[] = {trace, packed(trace, ARCHIVE_FILTER_GZIP), packed(trace, ARCHIVE_FILTER_XZ),
-                                  packed(trace, ARCHIVE_FILTER_ZSTD)};
+/// As a file, which unlike a paste should end with a line end.
+TextSample readAsFile(std::string_view bytes) {
+    InputFile file = InputFile::temporary("test.txt");
+    file.append(bytes);
+    return TextSample(file);
+}
+
+/// Constructed, with `between` after each member: a space gives journalctl's json, a line end its json-pretty.
+std::string journalOf(const TextSample& log, std::string_view between) {
+    std::string json;
+    for (const TextSample::Entry& entry : log.entries) {
+        std::string message = entry.payload.substr(entry.payload.find("] ") + 2);
+        std::erase(message, '"');
+        json += fmt::format(R"({{{0}"__MONOTONIC_TIMESTAMP":"{1}",{0}"MESSAGE":"{2}",{0}"PRIORITY":"3"{0}}})", between,
+                            entry.event.time.ns() / 1000, message) +
+                '\n';
+    }
+    return json;
+}
+
+/// Reads each input cut at 200 places and with 200 flipped bits, and passes `judge` whatever comes without a notice.
+void damageEach(std::initializer_list<std::string> inputs,
+                const std::function<void(const TextSample& whole, const TextSample&, std::string_view cut)>& judge) {
     std::mt19937 random(20049);
-    for (int round = 0; round < 200; ++round) {
-        for (std::string damaged : inputs) {
+    for (const std::string& input : inputs) {
+        const TextSample whole = readAsFile(input);
+        ASSERT_TRUE(!whole.entries.empty() && whole.source.info.warnings.empty());
+        for (int round = 0; round < 400; ++round) {
+            std::string damaged = input;
             const std::size_t at = 1 + random() % (damaged.size() - 1);
             if (round % 2 == 0)
                 damaged.resize(at);
             else
                 damaged[at] = static_cast<char>(damaged[at] ^ (1 << random() % 8));
+            SCOPED_TRACE(fmt::format("input {}, round {}, byte {}", &input - inputs.begin(), round, at));
             try {
-                const TextSample sample(damaged);
-                EXPECT_TRUE(sample.entries.size() >= events || !sample.source.info.warnings.empty() ||
-                            !sample.skipped.empty())
-                    << "round " << round << ", byte " << at;
+                const TextSample sample = readAsFile(damaged);
+                if (sample.source.info.warnings.empty() && sample.skipped.size() <= whole.skipped.size())
+                    judge(whole, sample, round % 2 == 0 ? std::string_view(damaged) : "");
             } catch (const FileError& error) {
                 EXPECT_THAT(error.what(), testing::StartsWith("test.txt: "));
             }
         }
     }
+}
+
+TEST(DamagedText, ATraceLosesNoEventInSilence) {
+    const std::string trace = testText("faults/refused-client-6.12.ftrace.txt.zst");
+    damageEach({trace}, [](const TextSample& whole, const TextSample& read, std::string_view) {
+        EXPECT_GE(read.entries.size(), whole.entries.size());
+    });
+}
+
+TEST(DamagedText, CompressedTextChangesNothingInSilence) {
+    const std::string log = firstLines("constructed/dprintk-task.txt", 40);
+    damageEach({packed(log, ARCHIVE_FILTER_GZIP), packed(log, ARCHIVE_FILTER_XZ), packed(log, ARCHIVE_FILTER_BZIP2),
+                zstdWithChecksum(log)},
+               [](const TextSample& whole, const TextSample& read, std::string_view) {
+                   EXPECT_TRUE(contentOf(read) == contentOf(whole));
+               });
+}
+
+// Nothing shows a cut between two lines of a log, or one changed letter. No other loss may pass.
+TEST(DamagedText, ALogAPasteOrAJournalLosesNoMessageInSilence) {
+    const std::string log = testText("faults/nvme-link-loss-client-6.12.dmesg.txt");
+    const auto lettersOf = [](const TextSample& sample) {
+        std::ptrdiff_t letters = 0;
+        for (const TextSample::Entry& entry : sample.entries)
+            letters += std::ranges::count_if(entry.payload, [](char c) { return c >= 'a' && c <= 'z'; });
+        return letters;
+    };
+    const auto judge = [&](const TextSample& whole, const TextSample& read, std::string_view cut) {
+        if (cut.empty())
+            EXPECT_GE(lettersOf(read) + 2, lettersOf(whole));
+        else
+            EXPECT_THAT(std::string(cut.substr(0, cut.find_last_not_of(" >") + 1)), testing::EndsWith("\n"));
+    };
+    damageEach({log, eachLine(wrapped(log, 72), "> ", "\n"), testText("pastes/15-srp-flush-inside-cqe-dump.txt"),
+                journalOf(TextSample(log), " "), journalOf(TextSample(log), "\n")},
+               judge);
 }
 
 TEST(DamagedText, ACutLogKeepsEveryWholeLine) {

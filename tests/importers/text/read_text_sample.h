@@ -21,7 +21,10 @@ struct TextSample {
     std::vector<LostEvents> gaps;
     std::vector<std::int64_t> skipped;
 
-    explicit TextSample(std::string_view bytes, const std::string& part = {}) {
+    explicit TextSample(std::string_view bytes, const std::string& part = {})
+        : TextSample(InputFile::fromBytes("test.txt", bytes), part) {}
+
+    explicit TextSample(const InputFile& file, const std::string& part = {}) {
         std::vector<EventType> types;
         std::vector<std::string> comms;
         BatchBuilder builder([&](EventBatch&& batch, double) {
@@ -38,7 +41,7 @@ struct TextSample {
                                    std::string(batch.payload(event))});
             }
         });
-        source = readSource(InputFile::fromBytes("test.txt", bytes), builder, part);
+        source = readSource(file, builder, part);
         builder.flush();
     }
 

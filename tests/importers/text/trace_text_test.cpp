@@ -182,5 +182,19 @@ TEST(TraceText, TextWithoutEventsSaysWhy) {
     EXPECT_THAT(TextSample("# tracer: nop\n#\n").source.info.warnings, ElementsAre(HasSubstr("no events")));
 }
 
+TEST(TraceText, AStrayLineWithAnEqualsSignIsCountedToo) {
+    for (const std::string columns : {"a-1 [001] 4.550119: ", "            nfsd-977     [001] .....   412.550119: ",
+                                      "   kworker/u16:12-1234977 (1234977) [001] .....   412.550119123: "}) {
+        const std::string line = columns + "svcrdma_post_recv: cq.id=5 cid=20";
+        const TextSample sample(fmt::format("{0}\ncid=7\n{0} and then so much more that this is the widest\n", line));
+        EXPECT_THAT(sample.skipped, testing::Contains(2)) << columns;
+        EXPECT_EQ(sample.entries.front().payload, "cq.id=5 cid=20");
+    }
+    const std::string wide =
+        "            nfsd-977     [001] .....   412.550119: xprtrdma_wc_send: cq.id=5 cid=20 status=SUCCESS (0/0x0)\n";
+    EXPECT_THAT(TextSample(wide + "rc=7\n" + wide).skipped, ElementsAre(2));
+    EXPECT_THAT(TextSample(wide + "    flags=7 more=8\n" + wide).skipped, ElementsAre());
+}
+
 } // namespace
 } // namespace rdmascope
