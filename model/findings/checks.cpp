@@ -138,6 +138,9 @@ Check checkCompleteness(const Case& trace) {
     if (gaps == 0 && loss.cuts > 0) {
         check.result = CheckResult::NotChecked;
         check.note = "It is an excerpt, with lines left out in " + formatCount(loss.cuts, "place") + ".";
+    } else if (gaps == 0 && trace.count<SourceWarning>() > 0) {
+        check.result = CheckResult::NotChecked;
+        check.note = trace.text(trace.get(Key<SourceWarning>(1), &SourceWarning::text));
     }
     return check;
 }

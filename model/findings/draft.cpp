@@ -7,7 +7,9 @@ namespace rdmascope {
 void Draft::tell(StoryPart part, Moment moment, std::string text, ObjectRef object) {
     if (!object)
         object = moment.event;
-    story.push_back({part, moment, std::move(text), object});
+    constexpr std::size_t mostLines = 64;
+    if (story.size() < mostLines)
+        story.push_back({part, moment, std::move(text), object});
     link(part <= StoryPart::Clue ? Relation::Evidence : Relation::Consequence, object);
 }
 

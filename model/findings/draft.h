@@ -42,7 +42,7 @@ struct Draft {
     std::vector<std::pair<Relation, std::vector<ObjectRef>>> links;
 
     /// Adds a line to the story, and links its object: as evidence for a cause or clue, else as a consequence.
-    /// Without an object the line points to its event. Lines are shown by part, and within a part as they were told.
+    /// Without an object the line points to its event. They are shown in time order; past 64, only the link is kept.
     void tell(StoryPart part, Moment moment, std::string text, ObjectRef object = {});
     /// Repeats are dropped, and so is whatever exceeds FindingLink::mostKept.
     void link(Relation relation, ObjectRef object);

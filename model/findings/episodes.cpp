@@ -27,7 +27,7 @@ auto rankOf(const Symptom& symptom) {
 
 Episodes::Episodes(Diagnosis& diagnosis)
     : diagnosis_(diagnosis), trace_(diagnosis.trace()), connections_(trace_.all<Connection>()),
-      successors_(connections_.size()), owners_(connections_.size()) {
+      successors_(connections_.size()), later_(trace_, connections_), owners_(connections_.size()) {
     for (std::size_t index = 0; index < connections_.size(); ++index)
         if (const Key<Connection> previous = connections_[index].previous; previous && previous.index() < index)
             successors_[previous.index()] = Key<Connection>(static_cast<std::int64_t>(index) + 1);
@@ -195,17 +195,21 @@ void Episodes::followOutage(Episode& episode) {
         while (next && owners_[next.index()] != &episode && !isTaken(next))
             next = successors_[next.index()];
     }
-    // Only an NFS client's connections are known to follow one another. Otherwise, take the next to the same peer.
-    const Connection& lost = connection(episode.connections.back());
-    if (episode.replacement || !lost.peerAddress || (lost.side == Side::Client && isNfs(trace_, lost)))
+    const Key<Connection> last = episode.connections.back();
+    if (episode.replacement || (connection(last).side == Side::Client && isNfs(trace_, connection(last))))
         return;
-    for (std::size_t index = episode.connections.back().index() + 1; index < connections_.size(); ++index) {
-        const Connection& later = connections_[index];
-        if (later.source == lost.source && later.side == lost.side && later.protocol == lost.protocol &&
-            later.start >= lost.cause.valueOr(lost.end) && peerHostOf(trace_, later) == peerHostOf(trace_, lost) &&
-            isTaken(Key<Connection>(static_cast<std::int64_t>(index) + 1)))
+    for (const auto& [start, key] : later_.after(connection(last)))
+        if (key > last && isTaken(key))
             return;
-    }
+}
+
+Key<Connection> Episodes::replacementOf(Key<Connection> key) const {
+    const Connection& lost = connection(key);
+    Key<Connection> next = successors_[key.index()];
+    if (!next && !(lost.side == Side::Client && isNfs(trace_, lost)))
+        if (const auto later = later_.after(lost); !later.empty() && later.front().second > key)
+            next = later.front().second;
+    return connection(next).established || connection(next).rpcs > 0 ? next : Key<Connection>();
 }
 
 void Episodes::merge(Episode& kept, Episode& other) {

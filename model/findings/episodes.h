@@ -2,13 +2,15 @@
 
 #include "model/findings/diagnosis.h"
 #include "model/findings/episode.h"
+#include "model/findings/later_connections.h"
 
 namespace rdmascope {
 
-/// What logs hold of flushes and closes that no cause explains.
+/// What a log holds that belongs to no episode.
 struct LooseEnds {
     SymptomRun flushes;
     SymptomRun closes;
+    SymptomRun otherTransport;          ///< Timeouts and recovery that are not about RDMA.
     std::map<Text, Symptom> leftClosed; ///< By subject: a close after which no connection was made.
     std::vector<ObjectRef> rows;
 };
@@ -27,6 +29,8 @@ public:
 
     const Connection& connection(Key<Connection> key) const { return key ? connections_[key.index()] : none_; }
     const std::vector<Connection>& connections() const { return connections_; }
+    /// The connection that came next in its place, if that one came up.
+    Key<Connection> replacementOf(Key<Connection> key) const;
     /// The episode that ended a connection or its other end, or kept it from being made. Null if there is none.
     Episode* ownerOf(Key<Connection> key) const;
     const std::map<Key<Source>, LooseEnds>& looseEnds() const { return looseEnds_; }
@@ -65,6 +69,7 @@ private:
     const Connection none_;
     std::vector<Connection> connections_;
     std::vector<Key<Connection>> successors_;
+    LaterConnections later_;
     std::vector<Episode*> owners_;
     std::deque<Episode> episodes_;
     std::map<CauseKey, Episode*> byCause_;

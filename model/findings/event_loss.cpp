@@ -31,7 +31,9 @@ EventLoss eventLossOf(const Case& trace, Key<Source> source) {
             continue;
         }
         ++loss.gaps;
-        loss.counted += gap.lost.valueOr(0);
+        // A damaged file can claim any number.
+        constexpr std::int64_t most = std::numeric_limits<std::int64_t>::max() / 2;
+        loss.counted = std::min(most, loss.counted + std::clamp<std::int64_t>(gap.lost.valueOr(0), 0, most));
         loss.isUncounted |= !gap.lost;
     }
     return loss;

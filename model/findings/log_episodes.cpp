@@ -1,4 +1,6 @@
 #include "model/findings/episodes.h"
+#include "model/findings/repeated_lines.h"
+#include "model/findings/transports.h"
 
 #include <algorithm>
 
@@ -29,13 +31,13 @@ void addTo(SymptomRun& run, const Symptom& symptom) {
 
 } // namespace
 
+/// Reads one host's lines in one log.
 class Episodes::LogReader {
 public:
-    explicit LogReader(Episodes& episodes) : all_(episodes) {}
+    LogReader(Episodes& episodes, std::size_t mostEpisodes) : all_(episodes), mostEpisodes_(mostEpisodes) {}
 
     void add(const Symptom& symptom, const std::vector<ObjectRef>& rows) {
-        if (symptom.at.source != source_)
-            moveTo(symptom.at.source);
+
         for (const ObjectRef row : rows)
             if (Draft* claimant = all_.diagnosis_.claimant(row))
                 return beginClaimed(symptom, *claimant);
@@ -48,13 +50,9 @@ public:
             remember(*episode, symptom);
     }
 
-    void moveTo(Key<Source> source) {
+    void finish() {
         while (!waiting_.empty())
             giveUpOldest();
-        source_ = source;
-        last_ = nullptr;
-        bySubject_.clear();
-        bySignature_.clear();
     }
 
 private:
@@ -127,14 +125,12 @@ private:
         }
         if (!episode)
             episode = sameCause(symptom);
-        if (!episode && begun_ == mostLoggedEpisodes)
+        if (!episode && all_.episodes_.size() >= mostEpisodes_)
             episode = last_;
-        if (episode) {
+        if (episode)
             episode->repeat(symptom);
-        } else {
+        else
             episode = &all_.episodes_.emplace_back(symptom);
-            ++begun_;
-        }
         bySignature_[symptom.signature()] = episode;
         adoptWaiting(*episode, symptom);
         return episode;
@@ -210,9 +206,8 @@ private:
     }
 
     Episodes& all_;
-    Key<Source> source_;
+    std::size_t mostEpisodes_;
     Episode* last_ = nullptr;
-    std::size_t begun_ = 0;
     std::map<Text, Episode*> bySubject_;
     std::map<Signature, Episode*> bySignature_;
     std::deque<Statement> statements_;
@@ -220,11 +215,21 @@ private:
 };
 
 void Episodes::readLogs() {
-    LogReader reader(*this);
+    RepeatedLines repeats(trace_, diagnosis_.stop());
+    const Transports transports(trace_, diagnosis_.stop());
+    const std::size_t mostEpisodes = episodes_.size() + mostLoggedEpisodes;
+    std::map<std::pair<Key<Source>, Text>, LogReader> readers;
     forEachLoggedSymptom(trace_, diagnosis_.stop(), [&](const Symptom& symptom, const std::vector<ObjectRef>& rows) {
-        reader.add(symptom, rows);
+        if (repeats.isRepeat(symptom))
+            return;
+        if (!transports.isOther(symptom))
+            readers.try_emplace({symptom.at.source, symptom.loggingHost}, *this, mostEpisodes)
+                .first->second.add(symptom, rows);
+        else if (symptom.mayBeCause())
+            addTo(looseEnds_[symptom.at.source].otherTransport, symptom);
     });
-    reader.moveTo({});
+    for (auto& [host, reader] : readers)
+        reader.finish();
 }
 
 } // namespace rdmascope

@@ -50,7 +50,8 @@ std::optional<SymptomKind> kindOfIncident(const Case& trace, const LogIncident& 
         return trace.text(incident.driver) == "siw" ? SymptomKind::Terminated : SymptomKind::ProtocolError;
     case MappingFailed: return SymptomKind::MappingFailed;
     case IommuFault: return SymptomKind::IommuFault;
-    case TidTimeout: break;
+    case TidTimeout:
+    case TransportNamed: break;
     }
     return {};
 }
@@ -114,8 +115,10 @@ private:
     }
 
     void pass() {
-        if (!rows_.empty())
+        if (!rows_.empty()) {
+            line_.loggingHost = loggingHostOf(trace_, line_.at.event);
             visit_(line_, rows_);
+        }
         rows_.clear();
         hasIncident_ = false;
     }
@@ -130,6 +133,11 @@ private:
 };
 
 } // namespace
+
+Text loggingHostOf(const Case& trace, Key<EventRow> event) {
+    const EventTypeRow& type = trace.eventType(trace.get(event, &EventRow::type));
+    return type.encoding == Encoding::Log && !trace.source(type.source).hostname ? type.instance : Text();
+}
 
 Symptom symptomOf(Key<StatusRow> key, const StatusRow& row) {
     return {.kind = kindOfStatus(row),

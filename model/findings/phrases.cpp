@@ -83,6 +83,18 @@ std::string rpcInWords(const Case& trace, const Rpc& rpc) {
     return procedureOf(trace, rpc) + (rpc.xid ? ", XID " + formatHex32(rpc.xid) : "");
 }
 
+std::string fateInWords(const Rpc& rpc) {
+    const std::string after = rpc.duration() ? " after " + formatDuration(rpc.duration()) : "";
+    if (rpc.outcome == RpcOutcome::Failed)
+        return fmt::format("{}failed{} ({})", rpc.connection || !rpc.start ? "" : "was never sent and ", after,
+                           errnoInWords(*rpc.status));
+    if (rpc.outcome == RpcOutcome::Dropped)
+        return "got no reply from this server";
+    if (rpc.outcome == RpcOutcome::InProgress)
+        return "was still waiting when the trace ended";
+    return rpc.duration() ? "took " + formatDuration(rpc.duration()) : "was held up";
+}
+
 std::string cqInWords(const Case& trace, Key<Cq> key) {
     const Cq cq = trace.row(key);
     const std::string_view side = cq.side == Side::Client ? "client " : cq.side == Side::Server ? "server " : "";

@@ -31,6 +31,8 @@ std::string errnoInWords(std::int64_t code);
 std::string procedureOf(const Case& trace, const Rpc& rpc);
 /// "READ, XID 0x49bc2900".
 std::string rpcInWords(const Case& trace, const Rpc& rpc);
+/// "took 23.198 s", "failed with -110, ETIMEDOUT after 6.031 s".
+std::string fateInWords(const Rpc& rpc);
 /// "client CQ 5".
 std::string cqInWords(const Case& trace, Key<Cq> cq);
 

@@ -5,10 +5,16 @@ namespace rdmascope {
 bool isRepeated(const Case& trace, Key<Source> source, Time time) {
     constexpr auto rounding = 1ms;
     const Source& later = trace.source(source);
-    if (!source || later.host == source || later.isLog())
+    if (!source || later.host == source)
         return false;
     for (Key<Source> key(1); key < source; key = Key<Source>(*key + 1)) {
         const Source& earlier = trace.source(key);
+        if (later.isLog()) {
+            if (earlier.host == later.host && earlier.isLog() && earlier.events == later.events &&
+                earlier.start == later.start && earlier.end == later.end)
+                return true;
+            continue;
+        }
         const TimeRange covered{trace.shown(key, earlier.start) - rounding, trace.shown(key, earlier.end) + rounding};
         const bool ticksDiffer = earlier.countsTicks != later.countsTicks;
         if (earlier.host == later.host && !earlier.isLog() &&

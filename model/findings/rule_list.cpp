@@ -34,6 +34,8 @@ constexpr Rule rules[] = {
     findMrMisuse,
     findIncompleteTraces,
     findUnrecordedCauses,
+    findQuietReconnects,
+    findOtherTransports,
 };
 // clang-format on
 

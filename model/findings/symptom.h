@@ -6,6 +6,7 @@
 #include "model/store/case.h"
 
 #include <functional>
+#include <tuple>
 
 namespace rdmascope {
 
@@ -46,6 +47,7 @@ struct Symptom {
     Number qpn;
     Text driver;
     Text subject; ///< What a log line is about, or the device that was lost.
+    Text loggingHost;
     Text operation;
     Key<Connection> connection;
     Key<Rpc> rpc;
@@ -72,8 +74,14 @@ inline constexpr std::int64_t established = 9, deviceRemoval = 11;
 inline constexpr std::int64_t noListener = 8, staleConnection = 10;
 } // namespace codes
 
+/// The host that wrote a line of a central log. None for any other event.
+Text loggingHostOf(const Case& trace, Key<EventRow> event);
+
 Symptom symptomOf(Key<StatusRow> key, const StatusRow& row);
 
+/// For each connection, the event at its end, or else the first of its teardown.
+std::vector<Key<EventRow>> endingEventsOf(const Case& trace, const std::vector<Connection>& connections,
+                                          const std::stop_token& stop);
 /// What traces show of causes, by time.
 std::vector<Symptom> tracedSymptoms(const Case& trace, const std::vector<Connection>& connections,
                                     const std::stop_token& stop);

@@ -45,8 +45,9 @@ void countFlushes(Diagnosis& diagnosis, Episodes& episodes, Tolls& tolls) {
     }
     std::vector<bool> isOwn(episodes.connections().size());
     for (const Episode& episode : episodes.all())
-        for (const Key<Connection> key : episode.draft ? episode.connections : std::vector<Key<Connection>>())
-            isOwn[key.index()] = true;
+        if (episode.draft)
+            for (const Key<Connection> key : episode.connections)
+                isOwn[key.index()] = true;
     for (auto& [name, group] : groups) {
         const Cq& cq = cqs[group.cq.index()];
         group.first = {cq.source, trace.get(group.firstRequest, &WorkRequest::complete), group.first.event};
@@ -149,6 +150,13 @@ void countRpcs(Diagnosis& diagnosis, Episodes& episodes, Tolls& tolls) {
 }
 
 } // namespace
+
+std::int64_t Toll::flushCount() const {
+    std::int64_t total = 0;
+    for (const FlushedRequests& group : flushes)
+        total += group.count;
+    return total;
+}
 
 Tolls tollsOf(Diagnosis& diagnosis, Episodes& episodes) {
     Tolls tolls;

@@ -21,6 +21,9 @@ struct Toll {
     std::int64_t rpcCount = 0;
     std::int64_t failedRpcs = 0;
     std::int64_t unfinishedRpcs = 0;
+
+    /// On its own connections.
+    std::int64_t flushCount() const;
 };
 
 /// For the episodes that have a draft. It links the flushed requests, and marks the RPCs as explained.

@@ -15,9 +15,11 @@ public:
 
     std::vector<Symptom> read() {
         readStatuses();
+        findTeardowns();
         readIncidents();
+        const std::vector<Key<EventRow>> endingEvents = endingEventsOf(trace_, connections_, stop_);
         for (std::size_t index = 0; index < connections_.size(); ++index)
-            readEnd(Key<Connection>(static_cast<std::int64_t>(index) + 1), connections_[index]);
+            readEnd(Key<Connection>(static_cast<std::int64_t>(index) + 1), connections_[index], endingEvents[index]);
         std::erase_if(symptoms_, [&](const Symptom& each) { return isRepeated(trace_, each.at.source, each.at.time); });
         std::ranges::stable_sort(symptoms_, {},
                                  [&](const Symptom& each) { return trace_.shown(each.at.source, each.at.time); });
@@ -110,19 +112,32 @@ private:
         }
     }
 
-    bool isInTeardown(const Incident& incident) const {
-        const auto hasEnded = [&](const Connection& connection) {
-            const Time end = connection.cause.valueOr(connection.end);
-            return end && end <= incident.time && connection.causeEvent != incident.event;
-        };
-        if (incident.connection)
-            return hasEnded(connections_[incident.connection.index()]);
-        return incident.code == -ENOTCONN || std::ranges::any_of(connections_, [&](const Connection& each) {
-                   return each.source == incident.source && hasEnded(each) && each.end > incident.time - 1s;
-               });
+    /// A teardown lasts from the first fault until a second after the end.
+    void findTeardowns() {
+        for (const Connection& each : connections_)
+            if (each.end)
+                teardowns_[each.source].push_back({each.cause.valueOr(each.end), each.end + 1s});
+        for (auto& [source, spans] : teardowns_) {
+            std::ranges::sort(spans, {}, &TimeRange::start);
+            for (std::size_t index = 1; index < spans.size(); ++index)
+                spans[index].end = std::max(spans[index].end, spans[index - 1].end);
+        }
     }
 
-    void readEnd(Key<Connection> key, const Connection& connection) {
+    bool isInTeardown(const Incident& incident) const {
+        if (incident.connection) {
+            const Connection& connection = connections_[incident.connection.index()];
+            const Time end = connection.cause.valueOr(connection.end);
+            return end && end <= incident.time && connection.causeEvent != incident.event;
+        }
+        const auto spans = teardowns_.find(incident.source);
+        if (incident.code == -ENOTCONN || spans == teardowns_.end())
+            return incident.code == -ENOTCONN;
+        const auto later = std::ranges::lower_bound(spans->second, incident.time, {}, &TimeRange::start);
+        return later != spans->second.begin() && std::prev(later)->end > incident.time;
+    }
+
+    void readEnd(Key<Connection> key, const Connection& connection, Key<EventRow> endingEvent) {
         Symptom symptom{.at = {connection.source, connection.cause.valueOr(connection.end), connection.causeEvent},
                         .row = key,
                         .qpn = connection.qpNum,
@@ -158,32 +173,39 @@ private:
             if (connection.outstandingRpcs <= 0)
                 return;
             symptom.kind = SymptomKind::Ended;
-            symptom.at.event = connection.causeEvent ? connection.causeEvent : firstEndingEvent(key);
+            symptom.at.event = connection.causeEvent ? connection.causeEvent : endingEvent;
             break;
         default: return;
         }
         symptoms_.push_back(symptom);
     }
 
-    Key<EventRow> firstEndingEvent(Key<Connection> key) const {
-        Key<EventRow> first;
-        for (const Key<ConnectionStep> each : trace_.find(&ConnectionStep::connection, key)) {
-            const ConnectionStep step = trace_.row(each);
-            if (step.time == connections_[key.index()].end)
-                return step.event;
-            if (!first && step.kind >= StepKind::Flushes)
-                first = step.event;
-        }
-        return first;
-    }
-
     const Case& trace_;
     const std::vector<Connection>& connections_;
     const std::stop_token& stop_;
     std::vector<Symptom> symptoms_;
+    /// By their start. Each lasts as long as the latest before it, so that one search decides.
+    std::map<Key<Source>, std::vector<TimeRange>> teardowns_;
 };
 
 } // namespace
+
+std::vector<Key<EventRow>> endingEventsOf(const Case& trace, const std::vector<Connection>& connections,
+                                          const std::stop_token& stop) {
+    std::vector<Key<EventRow>> events(connections.size());
+    std::vector<bool> isExact(connections.size());
+    const auto visit = [&](Key<ConnectionStep>, const ConnectionStep& step) {
+        if (!step.connection || isExact[step.connection.index()])
+            return;
+        const std::size_t index = step.connection.index();
+        isExact[index] = step.time == connections[index].end;
+        if (isExact[index] || (!events[index] && step.kind >= StepKind::Flushes))
+            events[index] = step.event;
+    };
+    trace.scan({.stop = stop}, visit, &ConnectionStep::connection, &ConnectionStep::time, &ConnectionStep::kind,
+               &ConnectionStep::event);
+    return events;
+}
 
 std::vector<Symptom> tracedSymptoms(const Case& trace, const std::vector<Connection>& connections,
                                     const std::stop_token& stop) {

@@ -10,12 +10,10 @@
 namespace rdmascope {
 namespace {
 
-/// Lower leads. A flaw of the recording leads only if there is no fault, and a hint never does.
+/// Lower leads. A flaw of the recording leads only if there is no fault, a note after that, and a hint never.
 std::optional<int> precedenceOf(const Case& trace, const Finding& finding) {
-    if (trace.text(finding.rule) == "cause-not-recorded")
-        return 2;
     if (finding.severity == Severity::Info)
-        return {};
+        return trace.text(finding.rule) == "tid-not-used" ? std::nullopt : std::optional(2);
     return trace.text(finding.rule) == "trace-incomplete" ? 1 : 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "model/events/event.h"
 
+#include <algorithm>
 #include <limits>
 #include <map>
 

@@ -2,6 +2,7 @@
 #include "model/hosts/hosts.h"
 #include "model/logs/rows.h"
 #include "model/rpcrdma/rows.h"
+#include "model/store/event_reader.h"
 
 #include <set>
 
@@ -28,7 +29,9 @@ bool beginsWithin(const Case& trace, Key<Source> part, Key<Source> whole) {
     std::size_t found = 0;
     for (const Block<EventRow>& block : trace.blocks<EventRow>()) {
         const auto [least, most, unknown] = block.bounds(&EventRow::time);
-        if (!block.mayHold(&EventRow::source, whole) || !range.overlaps(least, most))
+        const TimeRange covered{least - rounding, most + rounding};
+        const auto isCovered = [&](const EventRow& event) { return covered.contains(event.time); };
+        if (!block.mayHold(&EventRow::source, whole) || !least || std::ranges::none_of(sample, isCovered))
             continue;
         for (const EventRow& event : block.rows()) {
             const auto isSame = [&](const EventRow& other) {
@@ -57,6 +60,37 @@ bool makeSameCalls(const Case& trace, Key<Source> left, Key<Source> right) {
                 shared += !calls.emplace(rpc.side, rpc.xid, rpc.pid).second && source == right ? 1 : 0;
     }
     return shared > 0 && 2 * shared > calls.size();
+}
+
+Key<EventRow> firstLineOf(const Case& trace, Key<Source> log) {
+    for (const Block<EventRow>& block : trace.blocks<EventRow>()) {
+        if (!block.mayHold(&EventRow::source, log))
+            continue;
+        const auto sources = block.column(&EventRow::source);
+        for (std::size_t place = 0; place < block.size(); ++place)
+            if (sources[place] == log)
+                return block.key(place);
+    }
+    return {};
+}
+
+/// Whether one log is a copy of the other, or of its beginning. Machines of one make all boot alike, so the last lines
+/// count as much as the first.
+bool areOneLog(const Case& trace, Key<Source> left, Key<Source> right) {
+    constexpr std::int64_t linesAtEachEnd = 16;
+    const std::int64_t lines = std::min(trace.source(left).events, trace.source(right).events);
+    if (lines == 0)
+        return false;
+    const std::int64_t leftStart = *firstLineOf(trace, left);
+    const std::int64_t rightStart = *firstLineOf(trace, right);
+    EventReader leftLines(trace);
+    EventReader rightLines(trace);
+    for (std::int64_t step = 0; step < std::min(lines, linesAtEachEnd); ++step)
+        for (const std::int64_t line : {step, lines - 1 - step})
+            if (leftLines.payload(Key<EventRow>(leftStart + line)) !=
+                rightLines.payload(Key<EventRow>(rightStart + line)))
+                return false;
+    return true;
 }
 
 std::string_view stemOf(std::string_view path) {
@@ -141,7 +175,12 @@ void identifyHosts(Case& trace, const std::stop_token& stop) {
         logs.empty() || traces.empty() ? std::vector<StatusRow>() : firstFaults(trace, stop);
     for (const Key<Source> log : logs) {
         const auto score = [&](Key<Source> traced) { return affinity(trace, faults, log, traced); };
-        if (const auto best = std::ranges::max_element(traces, {}, score); best != traces.end() && score(*best) > 0)
+        const auto original =
+            std::ranges::find_if(logs, [&](Key<Source> other) { return other == log || areOneLog(trace, other, log); });
+        if (*original != log)
+            merge(*original, log);
+        else if (const auto best = std::ranges::max_element(traces, {}, score);
+                 best != traces.end() && score(*best) > 0)
             merge(*best, log);
     }
     trace.setRows(sources);

@@ -26,6 +26,7 @@ constexpr StatusEvent statusEvents[] = {
     {"xprtrdma_wc_", "xprtrdma", StatusKind::WcStatus, completionStatus, vendorCode},
     {"svcrdma_wc_", "svcrdma", StatusKind::WcStatus, completionStatus, vendorCode},
     {"rvt_cq_enter", "rdmavt", StatusKind::WcStatus, {"status", "status %d"}, {}, {"qpn", "qpn %x"}},
+    {"rvt_cq_poll", "rdmavt", StatusKind::WcStatus, {"status", "status %d"}, {}, {"qpn", "qpn %x"}},
     {"cm_event_handler", "rdma_cm", StatusKind::CmEvent, cmEvent, cmStatus},
     {"cm_event_done", "rdma_cm", StatusKind::CmEvent, {"event"}},
     {"xprtrdma_conn_upcall", "xprtrdma", StatusKind::CmEvent, cmEvent, cmStatus},
@@ -58,10 +59,13 @@ bool EventStatusTracker::wants(TypeId id, const EventType& type) {
         return false;
     readers_.resize(static_cast<std::size_t>(id) + 1);
     Reader& reader = readers_.back();
-    reader = {tables_.intern(known->driver), known->kind,
-              Field(type, known->code),      Field(type, known->detail),
-              Field(type, known->qpn),       type.encoding == Encoding::Text,
-              type.name == "cm_event_done"};
+    reader = {tables_.intern(known->driver),
+              known->kind,
+              Field(type, known->code),
+              Field(type, known->detail),
+              Field(type, known->qpn),
+              type.encoding == Encoding::Text,
+              type.name == "cm_event_done" || type.name == "rvt_cq_poll"};
     return reader.isText || reader.code.layout();
 }
 
@@ -84,12 +88,29 @@ void EventStatusTracker::onEvent(const TrackedEvent& event) {
                   .code = code,
                   .vendorError = isCompletion ? detail : Number(),
                   .qpn = reader.qpn.number(event.payload)};
-    if (reader.kind != StatusKind::CmEvent) {
+    if (reader.kind == StatusKind::CmEvent)
+        addCmEvent(reader, event.pid, row, detail);
+    else if (row.qpn)
+        addVerbsCompletion(reader, row);
+    else
         add(row);
-        return;
+}
+
+/// rdmavt traces a completion as it enters the CQ, and again as it is polled.
+void EventStatusTracker::addVerbsCompletion(const Reader& reader, StatusRow row) {
+    std::deque<Key<StatusRow>>& waiting = unpolled_[{row.qpn, row.code}];
+    if (!reader.endsHandling)
+        return waiting.push_back(add(row));
+    if (!waiting.empty()) {
+        row.failure = waiting.front();
+        waiting.pop_front();
     }
-    // The core traces a CM event before and after its consumer, which may trace it too.
-    const std::pair handling(event.pid, *code);
+    add(row);
+}
+
+/// The core traces a CM event before and after its consumer, which may trace it too.
+void EventStatusTracker::addCmEvent(const Reader& reader, std::int32_t pid, StatusRow row, Number detail) {
+    const std::pair handling(pid, *row.code);
     if (const auto open = beingHandled_.find(handling); open != beingHandled_.end()) {
         if (reader.endsHandling || statuses_[open->second].driver != reader.driver)
             row.failure = open->second;
@@ -100,7 +121,7 @@ void EventStatusTracker::onEvent(const TrackedEvent& event) {
     if (row.failure && !reader.endsHandling)
         beingHandled_[handling] = row.failure;
 
-    std::vector<StatedStatus> stated{{row.kind, *code}};
+    std::vector<StatedStatus> stated{{row.kind, *row.code}};
     addCmDetail(stated, detail);
     if (stated.back().kind == StatusKind::CmReject) {
         row.kind = StatusKind::CmReject;

@@ -4,6 +4,8 @@
 #include "model/events/field.h"
 #include "model/logs/rows.h"
 
+#include <deque>
+
 namespace rdmascope {
 
 /// Writes the statuses that trace events state: CM and QP events, reject reasons and unsuccessful completions.
@@ -22,9 +24,11 @@ private:
         Field detail;
         Field qpn;
         bool isText = false;
-        bool endsHandling = false; ///< It repeats the event that this thread was last handed.
+        bool endsHandling = false; ///< It repeats a CM event or a completion that was handed on before.
     };
 
+    void addVerbsCompletion(const Reader& reader, StatusRow row);
+    void addCmEvent(const Reader& reader, std::int32_t pid, StatusRow row, Number detail);
     Key<StatusRow> add(StatusRow row);
 
     Tables& tables_;
@@ -33,6 +37,8 @@ private:
     std::vector<Reader> readers_;
     /// By thread and CM event.
     std::map<std::pair<std::int32_t, std::int64_t>, Key<StatusRow>> beingHandled_;
+    /// By QP and status, oldest first.
+    std::map<std::pair<Number, Number>, std::deque<Key<StatusRow>>> unpolled_;
 };
 
 } // namespace rdmascope

@@ -61,14 +61,15 @@ void linkFailures(Case& trace, const std::stop_token& stop) {
     TracedFailures traced;
     std::vector<StatusRow> logged;
     const bool hasLog = std::ranges::any_of(trace.sources(), [](const Source& source) { return source.logLines > 0; });
-    trace.revise<StatusRow>(everyBlock, [&](Key<StatusRow>, StatusRow& row) {
+    const bool hasTrace = !std::ranges::all_of(trace.sources(), &Source::isLog);
+    trace.revise<StatusRow>(everyBlock, [&](Key<StatusRow> key, StatusRow& row) {
         if (row.isFromLog == 0)
             placeOnConnection(trace, row);
         if (!hasLog || !isFailedCompletion(row))
             return;
-        if (row.isFromLog == 0)
+        if (row.isFromLog == 0 && row.failure == key)
             traced.emplace(std::pair(row.code, row.time), row);
-        else if (trace.sources().size() > 1 || !trace.source(row.source).isLog())
+        else if (row.isFromLog != 0 && hasTrace)
             logged.push_back(row);
     });
 

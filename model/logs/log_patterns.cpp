@@ -51,6 +51,8 @@ constexpr LogPattern patternTable[] = {
     {"iser", "iser", R"(\biser\w*: ?Unexpected RDMA CM event:? \(?<cm>)"},
     {"iser", "iser", R"(\biser\w*: ?Connection rejected: <rej>)"},
     {"iser", "iser", R"(\biser\w*: ?ib_post_\w+ failed,? (ret|err)[:=] ?<errno>)", PostFailed},
+    {"iser", "iSCSI Initiator over", R"(iSCSI Initiator over iSER)", TransportNamed},
+    {"iscsi_tcp", "iSCSI Initiator over", R"(iSCSI Initiator over TCP)", TransportNamed},
     {"iser", "ping timeout", R"(<who>: ping timeout of \d+ secs expired)", Timeout},
     {"iser", "detected conn error", R"(<who>: detected conn error)", RecoveryStarted},
     {"iser", "session recovery timed out", R"(<who>: session recovery timed out)", GaveUp},
@@ -95,6 +97,7 @@ constexpr LogPattern patternTable[] = {
     {"xprtrdma", "rpcrdma_reply_handler",
      R"(rpcrdma_reply_handler: (reply \w+ failed to match any request|no match for incoming xid))", ProtocolError},
     {"xprtrdma", "rpcrdma", R"(\brpcrdma\w*: (failed to (DMA |dma_)?map|Failed to DMA map))", MappingFailed},
+    {"xprtrdma", "Registered rdma", R"(RPC: Registered rdma transport module)", TransportNamed},
     {"nfs", "not responding", R"(nfs: server <who> not responding)", NotResponding},
     {"nfs", "nfs: server", R"(nfs: server <who> OK)", Connected},
 
@@ -129,6 +132,11 @@ constexpr LogPattern patternTable[] = {
     {"nvme_rdma", "rdma connection establishment", R"(nvme <who>: rdma connection \w+ failed \(<errno>\))", ConnectFailed},
     {"nvme_rdma", "nvme_rdma_post_", R"(nvme <who>: nvme_rdma_post_\w+ failed with error code <errno>)", PostFailed},
     {"nvme_rdma", "Failed to map data", R"(nvme <who>: Failed to map data \(<errno>\))", MappingFailed},
+    {"nvme_tcp", "QID ", R"(nvme <who>: I/O .* type \d+ opcode .*QID \d+ timeout)", Timeout},
+    {"nvme_tcp", ": timeout ", R"(nvme <who>: queue \d+: timeout (request|cid) \w+ type \d)", Timeout},
+    {"nvme_tcp", "failed to connect socket", R"(nvme <who>: failed to connect socket)", ConnectFailed},
+    {"nvmet_tcp", "nvmet_tcp: ", R"(nvmet_tcp: enabling port)", TransportNamed},
+    {"nvmet_rdma", "nvmet_rdma", R"(nvmet_rdma: enabling port)", TransportNamed},
     // The PCIe driver adds ", aborting" or ", reset controller" to its timeouts.
     {"nvme_rdma", "QID ", R"(nvme <who>: I/O .*QID \d+ timeout\]?$)", Timeout},
     {"nvme_rdma", "starting error recovery", R"(nvme <who>: starting error recovery)", RecoveryStarted},

@@ -18,9 +18,9 @@ Labels labels(StatusRole) {
 
 Labels labels(LogIncidentKind) {
     static constexpr std::string_view words[] = {
-        "timeout",        "recovery_started", "connection_closed", "reconnecting",  "connected",
-        "connect_failed", "gave_up",          "not_responding",    "device_failed", "device_removed",
-        "post_failed",    "protocol_error",   "mapping_failed",    "iommu_fault",   "tid_timeout"};
+        "timeout",        "recovery_started", "connection_closed", "reconnecting",   "connected",   "connect_failed",
+        "gave_up",        "not_responding",   "device_failed",     "device_removed", "post_failed", "protocol_error",
+        "mapping_failed", "iommu_fault",      "tid_timeout",       "transport_named"};
     return words;
 }
 
@@ -42,6 +42,7 @@ std::string_view incidentInWords(LogIncidentKind kind) {
     case MappingFailed: return "A buffer could not be mapped for DMA.";
     case IommuFault: return "The IOMMU blocked the adapter's access to memory.";
     case TidTimeout: return "The data or the acknowledgement of a TID RDMA Write did not come in time.";
+    case TransportNamed: return "This shows which transport is in use.";
     }
     return {};
 }

@@ -53,6 +53,7 @@ enum class LogIncidentKind : std::int64_t {
     MappingFailed,
     IommuFault, ///< A clue to the completion error that follows, not a failure of its own.
     TidTimeout,
+    TransportNamed, ///< No trouble: it only shows that its driver is in use.
 };
 Labels labels(LogIncidentKind);
 /// One plain sentence.

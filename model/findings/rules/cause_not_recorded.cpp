@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::string_view whereToLook =
     "Look for the first status that is not a flush, or a timeout, earlier in this log and in the peer's log at the "
-    "same "
-    "moment. If there is none, the connection was simply closed. Newer kernels report errors only as trace events: "
+    "same moment. If there is none, the connection was simply closed. Newer kernels report errors only as trace "
+    "events: "
     "rdmascope record --preset errors catches them.";
 
 void raiseLooseEnds(Diagnosis& diagnosis, const LooseEnds& ends) {
@@ -88,12 +88,12 @@ void findUnrecordedCauses(Diagnosis& diagnosis, Episodes& episodes) {
 
     std::map<Key<Source>, std::vector<Key<StatusRow>>> flushes;
     const auto visit = [&](Key<StatusRow> key, const StatusRow& row) {
-        if (!row.isFromLog && row.kind == StatusKind::WcStatus && row.code == codes::flushed &&
+        if (!row.isFromLog && row.kind == StatusKind::WcStatus && row.code == codes::flushed && row.failure == key &&
             (!row.connection || episodes.connection(row.connection).endReason == EndReason::NotRecorded))
             flushes[row.source].push_back(key);
     };
     trace.scan({.stop = diagnosis.stop()}, visit, &StatusRow::source, &StatusRow::isFromLog, &StatusRow::kind,
-               &StatusRow::code, &StatusRow::connection);
+               &StatusRow::code, &StatusRow::failure, &StatusRow::connection);
     for (const auto& [source, rows] : flushes)
         raiseTracedFlushes(diagnosis, source, rows);
 }

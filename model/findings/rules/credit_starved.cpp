@@ -3,6 +3,7 @@
 #include "model/findings/rules/rules.h"
 
 #include <algorithm>
+#include <queue>
 
 namespace rdmascope {
 namespace {
@@ -29,56 +30,76 @@ struct Load {
 
 struct Call {
     Key<Rpc> key;
-    Time start, left, sent, replied;
+    Time firstSeen, start, left, sent, replied;
 };
 
-struct Starvation {
+/// Follows how many of a connection's RPCs are queued and in flight. It holds only those that are still open.
+class Starvation {
+public:
+    explicit Starvation(const Load& load) : grants_(load.grants) {}
+
+    /// Calls come in the order in which they were first seen.
+    void add(const Call& call) {
+        advanceTo(call.firstSeen);
+        for (const Change change :
+             {Change{call.start, 1, 0}, {call.left, -1, 0}, {call.sent, 0, 1}, {call.replied, 0, -1}})
+            changes_.push(change);
+    }
+
+    void advanceTo(Time limit) {
+        for (; !changes_.empty() && changes_.top().time < limit; changes_.pop()) {
+            const Change& change = changes_.top();
+            if (change.time > now_)
+                pass({std::exchange(now_, change.time), change.time});
+            queued_ += change.queued;
+            inFlight_ += change.inFlight;
+        }
+    }
+
+    bool heldUp(const Call& call) const {
+        const auto spell = std::ranges::upper_bound(spells, call.start, {}, &TimeRange::end);
+        return spell != spells.end() && spell->start < call.left;
+    }
+
     Duration total{};
     std::vector<TimeRange> spells;
     std::int64_t grant = 0;
     std::int64_t mostQueued = 0;
-};
+    RpcGroup waiting;
 
-Starvation sweep(const Load& load, const std::vector<Call>& calls) {
+private:
     struct Change {
         Time time;
         int queued;
         int inFlight;
-    };
-    std::vector<Change> changes;
-    for (const Call& call : calls)
-        changes.insert(changes.end(),
-                       {{call.start, 1, 0}, {call.left, -1, 0}, {call.sent, 0, 1}, {call.replied, 0, -1}});
-    std::ranges::sort(changes, {}, &Change::time);
-    Starvation starved;
-    std::int64_t queued = 0;
-    std::int64_t inFlight = 0;
-    std::size_t grants = 0;
-    for (std::size_t index = 0; index + 1 < changes.size(); ++index) {
-        const TimeRange spell{changes[index].time, changes[index + 1].time};
-        queued += changes[index].queued;
-        inFlight += changes[index].inFlight;
-        while (grants < load.grants.size() && load.grants[grants].time <= spell.start)
-            ++grants;
-        if (grants == 0 || queued <= 0 || inFlight < load.grants[grants - 1].credits || spell.start == spell.end)
-            continue;
-        starved.total += spell.length();
-        starved.spells.push_back(spell);
-        starved.grant = *load.grants[grants - 1].credits;
-        starved.mostQueued = std::max(starved.mostQueued, queued);
-    }
-    return starved;
-}
 
-void raiseStarved(Diagnosis& diagnosis, Episodes& episodes, const std::vector<Call>& calls, const Starvation& starved,
-                  double share) {
-    const Case& trace = diagnosis.trace();
-    RpcGroup group;
-    for (const Call& call : calls) {
-        const auto spell = std::ranges::upper_bound(starved.spells, call.start, {}, &TimeRange::end);
-        if (spell != starved.spells.end() && spell->start < call.left)
-            group.add(call.key, call.left - call.start);
+        bool operator>(const Change& other) const { return time > other.time; }
+    };
+
+    void pass(TimeRange spell) {
+        while (granted_ < grants_.size() && grants_[granted_].time <= spell.start)
+            ++granted_;
+        if (granted_ == 0 || queued_ <= 0 || inFlight_ < grants_[granted_ - 1].credits)
+            return;
+        total += spell.length();
+        if (spells.empty() || spells.back().end != spell.start)
+            spells.push_back(spell);
+        spells.back().end = spell.end;
+        grant = *grants_[granted_ - 1].credits;
+        mostQueued = std::max(mostQueued, queued_);
     }
+
+    const std::vector<CreditGrant>& grants_;
+    std::size_t granted_ = 0;
+    std::priority_queue<Change, std::vector<Change>, std::greater<>> changes_;
+    Time now_;
+    std::int64_t queued_ = 0;
+    std::int64_t inFlight_ = 0;
+};
+
+void raiseStarved(Diagnosis& diagnosis, Episodes& episodes, Starvation& starved, double share) {
+    const Case& trace = diagnosis.trace();
+    RpcGroup& group = starved.waiting;
     Draft& draft = group.raise(diagnosis, episodes, "credit-starved", Severity::Warning);
     const Rpc worst = trace.row(group.worst());
     const std::string peer = peerInWords(trace, episodes.connection(draft.connection));
@@ -111,10 +132,11 @@ void findCreditStarvation(Diagnosis& diagnosis, Episodes& episodes) {
             if (rpc.side != Side::Client || !rpc.connection || !rpc.send || !rpc.reply || rpc.transmissions > 1)
                 return;
             const Time left = rpc.marshal.valueOr(rpc.send);
-            use(rpc.connection.index(), Call{key, std::min(rpc.start.valueOr(left), left), left, rpc.send, rpc.reply});
+            use(rpc.connection.index(),
+                Call{key, rpc.from, std::min(rpc.start.valueOr(left), left), left, rpc.send, rpc.reply});
         };
         trace.scan({.stop = diagnosis.stop()}, visit, &Rpc::side, &Rpc::connection, &Rpc::start, &Rpc::marshal,
-                   &Rpc::send, &Rpc::reply, &Rpc::transmissions);
+                   &Rpc::send, &Rpc::reply, &Rpc::transmissions, &Rpc::from);
     };
     forEachCall([&](std::size_t connection, const Call& call) {
         Load& load = loads[connection];
@@ -123,22 +145,32 @@ void findCreditStarvation(Diagnosis& diagnosis, Episodes& episodes) {
         load.inFlight += static_cast<double>((call.replied - call.sent).count());
     });
 
-    std::map<std::size_t, std::vector<Call>> suspects;
+    std::map<std::size_t, Starvation> suspects;
     for (std::size_t index = 0; index < loads.size(); ++index)
         if (loads[index].mayBeStarved())
-            suspects[index];
-    if (!suspects.empty())
-        forEachCall([&](std::size_t connection, const Call& call) {
-            if (const auto suspect = suspects.find(connection); suspect != suspects.end())
-                suspect->second.push_back(call);
-        });
-    for (const auto& [index, calls] : suspects) {
-        const Starvation starved = sweep(loads[index], calls);
-        const double share =
-            static_cast<double>(starved.total.count()) / static_cast<double>(loads[index].length().count());
-        if (share > starvedShare)
-            raiseStarved(diagnosis, episodes, calls, starved, share);
-    }
+            suspects.emplace(index, loads[index]);
+    const auto forEachSuspectCall = [&](auto use) {
+        if (!suspects.empty())
+            forEachCall([&](std::size_t connection, const Call& call) {
+                if (const auto suspect = suspects.find(connection); suspect != suspects.end())
+                    use(suspect->second, call);
+            });
+    };
+    forEachSuspectCall([](Starvation& starved, const Call& call) { starved.add(call); });
+    for (auto& [index, starved] : suspects)
+        starved.advanceTo(Time(std::numeric_limits<Cell>::max()));
+    const auto shareOf = [&](const auto& suspect) {
+        return static_cast<double>(suspect.second.total.count()) /
+               static_cast<double>(loads[suspect.first].length().count());
+    };
+    std::erase_if(suspects, [&](const auto& suspect) { return shareOf(suspect) <= starvedShare; });
+    forEachSuspectCall([](Starvation& starved, const Call& call) {
+        if (starved.heldUp(call))
+            starved.waiting.add(call.key, call.left - call.start);
+    });
+    for (auto& suspect : suspects)
+        if (suspect.second.waiting.size() > 0)
+            raiseStarved(diagnosis, episodes, suspect.second, shareOf(suspect));
 }
 
 } // namespace rdmascope

@@ -45,7 +45,7 @@ void raiseMisuse(Diagnosis& diagnosis, const Misuse& misuse, const std::vector<K
     draft.tell(StoryPart::Cause, at, capitalized(what) + ".", uses.front());
     if (use.map)
         draft.tell(StoryPart::Clue, mapped,
-                   fmt::format("It was mapped with handle {}{}.", formatHex32(use.rkey),
+                   fmt::format("{} was mapped with handle {}{}.", capitalized(name), formatHex32(use.rkey),
                                use.rpc ? " for " + rpcInWords(trace, rpc) : ""));
     Key<Rpc> last;
     for (const Key<MrUse> key : uses) {

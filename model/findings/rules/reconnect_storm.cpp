@@ -53,7 +53,7 @@ void raiseStorm(Diagnosis& diagnosis, std::span<const Break> storm) {
 
 void findReconnectStorms(Diagnosis& diagnosis, Episodes& episodes) {
     const Case& trace = diagnosis.trace();
-    std::map<std::pair<Key<Source>, std::string_view>, std::vector<Break>> byPeer;
+    std::map<std::tuple<Key<Source>, Text, std::string_view>, std::vector<Break>> byPeer;
     for (const Episode& episode : episodes.all()) {
         const Symptom& cause = episode.cause;
         const Connection& lost = episodes.connection(cause.connection);
@@ -64,7 +64,8 @@ void findReconnectStorms(Diagnosis& diagnosis, Episodes& episodes) {
         // Connections to unknown peers may have nothing to do with each other.
         if (!cause.isLogged && !lost.peerAddress)
             continue;
-        auto& breaks = byPeer[{cause.at.source, cause.isLogged ? trace.text(cause.subject) : peerHostOf(trace, lost)}];
+        auto& breaks = byPeer[{cause.at.source, cause.loggingHost,
+                               cause.isLogged ? trace.text(cause.subject) : peerHostOf(trace, lost)}];
         const bool followsRecovery = !breaks.empty() && breaks.back().episode->isRecovered;
         // A CQ's first event dates only a connection that is known to replace another.
         const Time firstSeen = lost.start.valueOr(trace.get(lost.sendCq, lost.previous ? &Cq::from : &Cq::alloc));

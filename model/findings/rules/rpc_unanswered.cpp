@@ -11,6 +11,13 @@ namespace {
 constexpr Duration replyPatience = 5s;
 constexpr std::int64_t interruptedBySignal = -512; // ERESTARTSYS
 
+/// From when on a source recorded each of the events that show a reply.
+struct ReplyEvents {
+    Time posted;
+    Time arrived;
+    Time taskEnded;
+};
+
 /// What the server's trace says of a call that the client saw no reply to.
 void tellOfServer(const Case& trace, const Episodes& episodes, const Rpc& call, Draft& draft) {
     const Rpc served = trace.row(call.peer);
@@ -67,27 +74,41 @@ void raiseUnanswered(Diagnosis& diagnosis, Episodes& episodes, RpcGroup& group) 
 void findUnansweredRpcs(Diagnosis& diagnosis, Episodes& episodes) {
     const Case& trace = diagnosis.trace();
     const std::vector<Recorded> recordings = recordingsOf(trace);
+    std::vector<ReplyEvents> replyEvents;
+    replyEvents.reserve(recordings.size());
+    for (const Recorded& recorded : recordings)
+        replyEvents.push_back({recorded.since(Action::Post, Side::Server, WrKind::Send),
+                               recorded.since(Action::Replied), recorded.since(Action::TaskEnded)});
+
     RpcGroups groups;
-    for (const RpcOutcome outcome : {RpcOutcome::Failed, RpcOutcome::InProgress}) {
-        for (const Key<Rpc> key : trace.find(&Rpc::outcome, outcome)) {
-            const Rpc rpc = trace.row(key);
-            const bool isCall = rpc.side == Side::Client;
-            const Time sent = isCall ? rpc.send : rpc.dispatched;
-            if (!sent || rpc.reply || rpc.isBackchannel || episodes.explains(key) ||
-                (!isCall && (rpc.peer || rpc.send)))
+    const auto consider = [&](Key<Rpc> key, const Rpc& rpc) {
+        const bool isCall = rpc.side == Side::Client;
+        const Time sent = isCall ? rpc.send : rpc.dispatched;
+        if (!sent || rpc.reply || rpc.isBackchannel || episodes.explains(key) || (!isCall && (rpc.peer || rpc.send)))
+            return;
+        const Source& source = trace.source(rpc.source);
+        const Time until = rpc.end.valueOr(episodes.connection(rpc.connection).end.valueOr(source.end));
+        // A reply would show as such, or for a task that is still running, as its end.
+        const ReplyEvents& events = replyEvents[rpc.source.index()];
+        const Time since = isCall ? events.arrived.valueOr(rpc.end ? Time() : events.taskEnded) : events.posted;
+        const bool wouldShow = (since && since <= until) || rpc.status == -ETIMEDOUT;
+        const bool isOverdue =
+            rpc.outcome == RpcOutcome::Failed || (until - std::max(sent, since) > replyPatience && !source.countsTicks);
+        if (wouldShow && isOverdue && !recordings[rpc.source.index()].lostBetween(sent, until))
+            groups[{rpc.source, rpc.connection}].add(key, until - sent);
+    };
+    for (const Block<Rpc>& block : trace.blocks<Rpc>()) {
+        throwIfStopped(diagnosis.stop());
+        if (!block.mayHold(&Rpc::outcome, RpcOutcome::Failed) && !block.mayHold(&Rpc::outcome, RpcOutcome::InProgress))
+            continue;
+        const auto outcomes = block.column(&Rpc::outcome);
+        std::vector<Rpc> rpcs;
+        for (std::size_t place = 0; place < block.size(); ++place) {
+            if (outcomes[place] != RpcOutcome::Failed && outcomes[place] != RpcOutcome::InProgress)
                 continue;
-            const Recorded& recorded = recordings[rpc.source.index()];
-            const Source& source = trace.source(rpc.source);
-            const Time until = rpc.end.valueOr(episodes.connection(rpc.connection).end.valueOr(source.end));
-            // A reply would show as such, or for a task that is still running, as its end.
-            const Time since =
-                !isCall ? recorded.since(Action::Post, Side::Server, WrKind::Send)
-                        : recorded.since(Action::Replied).valueOr(rpc.end ? Time() : recorded.since(Action::TaskEnded));
-            const bool wouldShow = (since && since <= until) || rpc.status == -ETIMEDOUT;
-            const bool isOverdue =
-                outcome == RpcOutcome::Failed || (until - std::max(sent, since) > replyPatience && !source.countsTicks);
-            if (wouldShow && isOverdue && !recorded.lostBetween(sent, until))
-                groups[{rpc.source, rpc.connection}].add(key, until - sent);
+            if (rpcs.empty())
+                rpcs = block.rows();
+            consider(block.key(place), rpcs[place]);
         }
     }
     for (auto& [connection, group] : groups)

@@ -30,5 +30,7 @@ void findPollDelays(Diagnosis& diagnosis, Episodes& episodes);
 void findMrMisuse(Diagnosis& diagnosis, Episodes& episodes);
 void findIncompleteTraces(Diagnosis& diagnosis, Episodes& episodes);
 void findUnrecordedCauses(Diagnosis& diagnosis, Episodes& episodes);
+void findQuietReconnects(Diagnosis& diagnosis, Episodes& episodes);
+void findOtherTransports(Diagnosis& diagnosis, Episodes& episodes);
 
 } // namespace rdmascope

@@ -1,6 +1,7 @@
 #include "model/findings/rules/tid_rdma.h"
 
 #include "model/events/format.h"
+#include "model/findings/repeated_forms.h"
 #include "model/hfi1/fault_words.h"
 #include "model/hfi1/peers.h"
 #include "model/hfi1/psn.h"
@@ -43,23 +44,27 @@ public:
 
     /// The kernel logs a responder's timeout whether or not it is traced.
     void addLogLines() {
+        std::multimap<Number, Draft*> timeouts;
+        for (const auto& [about, draft] : drafts_)
+            if (std::get<TidFaultKind>(about) == TidFaultKind::ResponderTimeout)
+                timeouts.emplace(std::get<Number>(about), draft);
         for (const Key<LogIncident> key : trace_.find(&LogIncident::kind, LogIncidentKind::TidTimeout)) {
             const LogIncident line = trace_.row(key);
-            const auto known = std::ranges::find_if(drafts_, [&](const auto& entry) {
-                const auto& [source, qp, qpn, kind] = entry.first;
-                return kind == TidFaultKind::ResponderTimeout && qpn == line.qpn && mayBeOneHost(source, line.source);
-            });
+            if (isRepeated(trace_, line.source))
+                continue;
+            const auto [first, last] = timeouts.equal_range(line.qpn);
+            const auto known = std::find_if(
+                first, last, [&](const auto& entry) { return mayBeOneHost(entry.second->at.source, line.source); });
             const TidFault fault{.source = line.source,
                                  .kind = TidFaultKind::ResponderTimeout,
                                  .qpn = line.qpn,
                                  .time = line.time,
                                  .event = line.event};
-            Draft& draft = known != drafts_.end() ? *known->second : raise(fault, {});
-            if (known == drafts_.end())
-                drafts_[{fault.source, {}, fault.qpn, fault.kind}] = &draft;
+            if (known == last)
+                timeouts.emplace(line.qpn, &raise(fault, {}));
             else
-                draft.tell(StoryPart::Clue, momentOf(line), fmt::format("The kernel logged it, as QP {}", *line.qpn));
-            diagnosis_.claim(key, draft);
+                known->second->tell(StoryPart::Clue, momentOf(line),
+                                    fmt::format("The kernel logged it, as QP {}", *line.qpn));
         }
     }
 
@@ -103,17 +108,19 @@ private:
     void claimStatuses(Draft& draft, const TidFault& fault) {
         std::int64_t flushes = 0;
         Key<StatusRow> firstFlush;
-        for (const Key<StatusRow> key : trace_.find(&StatusRow::qpn, fault.qpn)) {
+        const std::vector<Key<StatusRow>>& stated = statusesOf(fault);
+        const auto eventOf = [&](Key<StatusRow> key) { return trace_.get(key, &StatusRow::event); };
+        for (auto next = std::ranges::lower_bound(stated, fault.event, {}, eventOf); next != stated.end(); ++next) {
+            const Key<StatusRow> key = *next;
             const StatusRow status = trace_.row(key);
-            if (status.source != fault.source || status.connection || status.event < fault.event ||
-                status.time - fault.time > tidFlushTime)
-                continue;
-            diagnosis_.claim(key, draft);
+            if (status.time - fault.time > tidFlushTime)
+                break;
             if (status.info().role == StatusRole::Consequence) {
                 firstFlush = flushes++ == 0 ? key : firstFlush;
                 draft.link(Relation::Consequence, key);
                 continue;
             }
+            diagnosis_.claim(key, draft);
             draft.tell(StoryPart::Consequence, momentOf(status), "The request failed with " + status.info().label(),
                        key);
             for (const auto request : trace_.find(&WorkRequest::completeEvent, status.event))
@@ -122,6 +129,18 @@ private:
         if (firstFlush)
             draft.tell(StoryPart::Consequence, momentOf(trace_.row(firstFlush)),
                        formatCount(flushes, "request was", "requests were") + " flushed", firstFlush);
+    }
+
+    /// Those of the fault's QP, in order, but for any that repeat another.
+    const std::vector<Key<StatusRow>>& statusesOf(const TidFault& fault) {
+        const auto visit = [&](Key<StatusRow> key, const StatusRow& row) {
+            if (row.qpn && !row.connection && (row.isFromLog || row.failure == key))
+                statuses_[{row.source, row.qpn}].push_back(key);
+        };
+        if (statuses_.empty())
+            trace_.scan({.stop = diagnosis_.stop()}, visit, &StatusRow::source, &StatusRow::qpn, &StatusRow::connection,
+                        &StatusRow::isFromLog, &StatusRow::failure);
+        return statuses_[{fault.source, fault.qpn}];
     }
 
     /// A log that was not matched to any trace may be that of any host.
@@ -133,6 +152,7 @@ private:
     Diagnosis& diagnosis_;
     const Case& trace_;
     std::map<std::tuple<Key<Source>, Key<TidQp>, Number, TidFaultKind>, Draft*> drafts_;
+    std::map<std::pair<Key<Source>, Number>, std::vector<Key<StatusRow>>> statuses_;
 };
 
 } // namespace

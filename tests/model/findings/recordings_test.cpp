@@ -153,5 +153,46 @@ TEST(RecordedFindings, PastesGiveOneFindingForEachCause) {
     expectFacts(verdict("01-nfs-close-never-reopened"), {"192.0.2.51", "line 9"});
 }
 
+TEST(RecordedFindings, AnInputGivenTwiceCountsOnce) {
+    const std::string sql = "SELECT rule, count, source, (SELECT count(*) FROM finding_lines) FROM findings";
+    for (const std::string folder : {"faults/", "pastes/"}) {
+        for (const auto& file : std::filesystem::directory_iterator(dataPath(folder))) {
+            const std::string name = folder + file.path().filename().string();
+            if (name.ends_with(".txt") || name.ends_with("client-6.12.dat")) {
+                EXPECT_EQ(importData({name, name}).csv(sql), importData({name}).csv(sql)) << name;
+            }
+        }
+    }
+    const std::string server = "faults/link-loss-server-6.1.dat";
+    EXPECT_EQ(importData({lossClient + ".dat", lossClient + ".ftrace.txt.zst", server})
+                  .csv("SELECT DISTINCT far.source FROM connections near JOIN connections far ON far.connection = "
+                       "near.peer_connection WHERE near.source = 3"),
+              "1\n");
+}
+
+TEST(RecordedFindings, AServerThatSawOnlyACloseAndANewConnectionSaysSo) {
+    const ImportedTrace& server = importData({"faults/link-loss-server-6.1.dat"});
+    EXPECT_EQ(server.csv("SELECT rule, severity, ts_ns / 1000000 FROM findings"), "quiet-reconnect,info,107500\n");
+    expectFacts(verdictOf(server.trace).text, {"No problems found.", "192.0.2.2 closed its connection"});
+    expectFacts(wordsOf(server), {"69 requests"});
+    EXPECT_EQ(importData({"healthy/pair-server-6.1.dat"}).csv("SELECT rule FROM findings"), "");
+}
+
+TEST(RecordedFindings, StoriesRunInTimeOrderAndNameTheRecordedPeer) {
+    for (const std::string fault : {"link-loss", "device-removal", "nvme-link-loss"}) {
+        const std::string client = "faults/" + fault + "-client-6.12";
+        const ImportedTrace& all =
+            importData({client + ".dat", client + ".dmesg.txt", "faults/" + fault + "-server-6.1.dat"});
+        EXPECT_GT(all.number("SELECT count(*) FROM finding_lines"), 4) << fault;
+        EXPECT_EQ(all.number("SELECT count(*) FROM finding_lines a JOIN finding_lines b USING (finding) WHERE "
+                             "a.finding_line < b.finding_line AND a.ts_ns > b.ts_ns AND a.source < 3 AND b.source < 3"),
+                  0)
+            << fault;
+        expectFacts(all.csv("SELECT explanation FROM findings"), {"192.0.2.1 is the host recorded as lab-server"});
+    }
+    expectFacts(wordsOf(importData({lossClient + ".dat", "faults/link-loss-server-6.1.dat"})),
+                {"192.0.2.1 (lab-server) stopped responding"});
+}
+
 } // namespace
 } // namespace rdmascope

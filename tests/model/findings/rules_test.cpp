@@ -309,5 +309,65 @@ TEST(LogRules, ThreeRelapsesInAMinuteAreAStorm) {
     EXPECT_EQ(run(40), "connection-lost,3\n");
 }
 
+TEST(LogRules, LinesThatEveryTransportSharesCountOnlyIfTheyMayBeOfRdma) {
+    const auto run = [](const std::string& log) { return importText(log).csv("SELECT rule, severity FROM findings"); };
+    const std::string other = "other-transport,info\n";
+    const std::string lost = "connection-lost,error\n";
+    const std::string nfs = "[20.0] nfs: server birch not responding, still trying\n";
+    EXPECT_EQ(run(nfs), other);
+    EXPECT_EQ(run("[1.0] RPC: Registered rdma transport module.\n" + nfs), "rpc-unanswered,error\n");
+
+    const std::string nvme =
+        "[20.0] nvme nvme0: starting error recovery\n[21.0] nvme nvme0: Failed reconnect attempt 1\n";
+    EXPECT_EQ(run(nvme), lost);
+    for (const std::string tcp : {"queue 1: timeout request 0x5 type 4", "failed to connect socket: -111",
+                                  "I/O tag 5 (1005) type 4 opcode 0x2 (Read) QID 1 timeout"})
+        EXPECT_EQ(run(fmt::format("[19.0] nvme nvme0: {}\n{}", tcp, nvme)), other) << tcp;
+    EXPECT_EQ(run(nvme + "[22.0] nvme nvme0: failed to connect socket: -111\n[23.0] nvme nvme1: Connect rejected: "
+                         "status 8 (invalid service ID).\n"),
+              "connect-failed,error\n" + other);
+
+    const std::string iscsi = "[20.0]  connection1:0: detected conn error (1022)\n";
+    EXPECT_EQ(run("[1.0] scsi host2: iSCSI Initiator over TCP/IP\n" + iscsi), other);
+    EXPECT_EQ(
+        run("[1.0] scsi host2: iSCSI Initiator over TCP/IP\n[2.0] scsi host3: iSCSI Initiator over iSER\n" + iscsi),
+        lost);
+}
+
+TEST(LogRules, LogsThatOverlapCountEachLineOnce) {
+    const std::string early = "[10.000001] nvme nvme0: starting error recovery\n";
+    const std::string later = early + "[12.000001] nvme nvme0: Failed reconnect attempt 1\n";
+    const std::string journal = "[10.000001] node7 kernel: nvme nvme0: starting error recovery\n";
+    const std::string sql = "SELECT source, count FROM findings";
+    EXPECT_EQ(importTexts({early, later, journal}).csv(sql), "2,1\n");
+    const std::string dated = "Mar  4 09:12:40 {} kernel: nvme nvme0: starting error recovery\n";
+    EXPECT_EQ(importTexts({fmt::format(fmt::runtime(dated), "a"), fmt::format(fmt::runtime(dated), "b")}).csv(sql),
+              "1,1\n2,1\n");
+}
+
+TEST(LogRules, TheHostsOfACentralLogFailApart) {
+    std::string log;
+    for (int host = 1; host <= 3; ++host)
+        log += fmt::format("Mar  4 09:12:{0}0 n{0} kernel: nvme nvme0: starting error recovery\nMar  4 09:12:{0}2 n{0} "
+                           "kernel: nvme nvme0: Successfully reconnected (1 attempts)\n",
+                           host);
+    EXPECT_EQ(importText(log).csv("SELECT rule, count, substr(title, -5) FROM findings"),
+              "connection-lost,1,on n1\nconnection-lost,1,on n2\nconnection-lost,1,on n3\n");
+}
+
+TEST(Rules, AnXidThatBothHostsUsedAgainIsJoinedInOrder) {
+    ConstructedLines client;
+    ConstructedLines server;
+    for (const double at : {1.0, 2.0}) {
+        client.rpc(at, 5);
+        server.at(at + 70, "svcrdma_wc_recv: cq.id=2 cid=1 received=100", 9)
+            .at(at + 70.0001,
+                "svcrdma_decode_rqst: cq.id=2 cid=1 xid=0x00000005 vers=1 credits=32 proc=RDMA_MSG hdrlen=28", 9)
+            .at(at + 70.0002, "svcrdma_post_send: cq_id=1 cid=2 num_sge=1 inv_rkey=0x00000000", 9)
+            .at(at + 70.0003, "svcrdma_wc_send: cq.id=1 cid=2", 9);
+    }
+    EXPECT_EQ(importTexts({client.text(), server.text()}).csv("SELECT peer_rpc FROM rpcs"), "3\n4\n1\n2\n");
+}
+
 } // namespace
 } // namespace rdmascope

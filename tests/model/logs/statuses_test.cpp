@@ -2,6 +2,7 @@
 #include "tests/support/imported_trace.h"
 
 #include <filesystem>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 #include <regex>
@@ -129,7 +130,7 @@ TEST(Statuses, TimeoutsAndRecoveryAreIncidents) {
     EXPECT_EQ(importData({"faults/nvme-link-loss-client-6.12.dmesg.txt"}).csv(sql),
               "4,recovery_started,nvme0\n8,reconnecting,nvme0\n11,connected,nvme0\n");
     EXPECT_EQ(importData({"faults/iser-link-loss-client-6.12.dmesg.txt"}).csv(sql),
-              "9,timeout,connection1:0\n10,recovery_started,connection1:0\n");
+              "1,transport_named,\n9,timeout,connection1:0\n10,recovery_started,connection1:0\n");
     EXPECT_EQ(importData({"pastes/27-hfi1-tid-timeout.txt"}).csv("SELECT qpn FROM log_incidents"), "118\n122\n126\n");
 }
 
@@ -141,6 +142,21 @@ TEST(Statuses, EachEventHasItsMeaning) {
     EXPECT_THAT(meanings.of(Key<EventRow>(6)).text,
                 AllOf(HasSubstr("IB_WC_MW_BIND_ERR (6), cause"), HasSubstr("QPN 0x41"), HasSubstr("code 0x78")));
     EXPECT_THAT(meanings.of(Key<EventRow>(7)).text, HasSubstr("did not answer"));
+}
+
+TEST(Statuses, APolledCompletionIsTheFailureThatEnteredTheCq) {
+    const auto line = [](std::string_view event, int status, int qpn) {
+        return fmt::format(
+            "a-1 [000] 1.000001: {}: [hfi1_0] idx 0 wr_id 7 status {} opcode 0,SEND length 0 qpn {} flags 0 imm 0\n",
+            event, status, qpn);
+    };
+    const auto trace =
+        importText(line("rvt_cq_enter", 12, 1) + line("rvt_cq_enter", 5, 1) + line("rvt_cq_poll", 12, 1) +
+                   line("rvt_cq_poll", 5, 1) + line("rvt_cq_poll", 0, 1) + line("rvt_cq_poll", 12, 2));
+    EXPECT_EQ(trace.csv("SELECT line, code, failure FROM statuses"), "1,12,1\n2,5,2\n3,12,1\n4,5,2\n6,12,5\n");
+    EXPECT_EQ(trace.csv("SELECT line, count FROM findings JOIN events USING (event)"), "1,1\n6,1\n");
+    EXPECT_EQ(importText(line("rvt_cq_enter", 5, 1) + line("rvt_cq_poll", 5, 1)).csv("SELECT count FROM findings"),
+              "1\n");
 }
 
 } // namespace
