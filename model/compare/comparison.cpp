@@ -4,8 +4,10 @@
 #include "model/details/names.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
+#include "model/findings/repeated_forms.h"
 #include "model/query/source_name.h"
 #include "model/rpcrdma/phases.h"
+#include "model/summary/summary_tables.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,7 +39,7 @@ void gatherRpcs(const Case& trace, const std::stop_token& stop, DurationsByName&
         const std::vector<Rpc> rpcs = block.rows();
         for (std::size_t place = 0; place < rpcs.size(); ++place) {
             const Rpc& rpc = rpcs[place];
-            if (rpc.transport == Transport::Other)
+            if (rpc.transport == Transport::Other || isRepeated(trace, rpc.source, rpc.from))
                 continue;
             // Without the version, so that an NFSv3 mount can be compared with an NFSv4 one.
             Durations*& durations = procedures[{rpc.side, rpc.program, rpc.procedure}];
@@ -58,10 +60,11 @@ void gatherRequests(const Case& trace, const std::stop_token& stop, DurationsByN
     std::map<std::pair<Side, WrKind>, Durations> kinds;
     // How long a Receive waited says only how busy the peer was.
     const auto add = [&](Key<WorkRequest>, const WorkRequest& request) {
-        kinds[{request.side, request.kind}].add(request.kind == WrKind::Receive ? Number() : request.latency());
+        if (!isRepeated(trace, request.source, request.from))
+            kinds[{request.side, request.kind}].add(request.kind == WrKind::Receive ? Number() : request.latency());
     };
-    trace.scan({.stop = stop}, add, &WorkRequest::side, &WorkRequest::kind, &WorkRequest::outcome, &WorkRequest::timing,
-               &WorkRequest::post, &WorkRequest::complete);
+    trace.scan({.stop = stop}, add, &WorkRequest::source, &WorkRequest::from, &WorkRequest::side, &WorkRequest::kind,
+               &WorkRequest::outcome, &WorkRequest::timing, &WorkRequest::post, &WorkRequest::complete);
     for (auto& [kind, durations] : kinds)
         all[{Group::WorkRequest, kind.first, std::string(kindInWords(kind.second)), ""}] = std::move(durations);
 }
@@ -143,7 +146,7 @@ std::vector<ComparedLatency> compareLatencies(DurationsByName before, DurationsB
 
 /// Their values are in `before`.
 std::vector<ComparedFigure> figureListOf(const Case& trace, const std::stop_token& stop) {
-    const Figures figures = figuresOf(trace, {.stop = stop});
+    const Figures figures = rankedFigures(trace, {.stop = stop});
     std::vector<ComparedFigure> list;
     const auto addMrs = [&](const char* id, const char* name, const std::function<bool(const MrCount&)>& counts) {
         std::int64_t sum = 0;

@@ -1,6 +1,7 @@
 #include "model/details/details.h"
 
 #include "model/details/describers.h"
+#include "model/details/names.h"
 #include "model/events/format.h"
 #include "model/findings/rows.h"
 #include "model/hfi1/tid_details.h"
@@ -22,7 +23,7 @@ std::string columnText(const Case& trace, ObjectRef object, const Column& column
     if (cell == nullCell)
         return {};
     switch (column.type.kind) {
-    case ColumnKind::Time: return formatTime(Time(cell));
+    case ColumnKind::Time: return formatTime(trace.shown(sourceOf(trace, object), Time(cell)));
     case ColumnKind::Text: return printable(trace.text(Text(cell)));
     case ColumnKind::Enum: return std::string(column.type.labels[cell]);
     default: return std::to_string(cell);

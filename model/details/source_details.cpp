@@ -2,6 +2,7 @@
 #include "model/details/names.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
+#include "model/findings/event_loss.h"
 
 #include <fmt/format.h>
 
@@ -10,20 +11,18 @@ namespace {
 
 void addLosses(Sheet& sheet, Key<Source> key) {
     constexpr std::size_t mostListed = 10;
-    const std::vector<Key<Gap>> gaps = sheet.trace().find(&Gap::source, key);
-    std::int64_t lost = 0;
-    bool isExact = true;
-    for (const Key<Gap> gap : gaps) {
-        const Gap row = sheet.trace().row(gap);
-        lost += row.lost.valueOr(0);
-        isExact = isExact && row.lost;
-        if (sheet.details().related.size() < mostListed)
-            sheet.relate(gap, row.end ? "up to " + sheet.shown(row.end) : "");
+    for (const Key<Gap> gap : sheet.trace().find(&Gap::source, key)) {
+        if (sheet.details().related.size() >= mostListed)
+            break;
+        const Time end = sheet.trace().get(gap, &Gap::end);
+        sheet.relate(gap, end ? "up to " + sheet.shown(end) : "");
     }
-    if (gaps.empty())
+    const EventLoss loss = eventLossOf(sheet.trace(), key);
+    if (loss.cuts > 0)
+        sheet.fact("Excerpt", "lines are left out in " + formatCount(loss.cuts, "place"));
+    if (loss.gaps == 0)
         return sheet.fact("Lost events", "none");
-    const std::string howMany = lost == 0 ? "an unknown number" : (isExact ? "" : "at least ") + formatCount(lost);
-    sheet.fact("Lost events", howMany + ", in " + formatCount(std::ssize(gaps), "gap"), {}, Tone::Warning);
+    sheet.fact("Lost events", loss.inWords(), {}, Tone::Warning);
     sheet.advise("Record again with a larger buffer or fewer events.");
 }
 

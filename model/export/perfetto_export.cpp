@@ -64,12 +64,16 @@ private:
         return {start, std::max(start, trace_.shown(key, until.valueOr(source.end)))};
     }
 
-    Lane put(Key<Source> source, const std::string& track, std::string_view category, std::string_view name,
-             TimeRange span, const TraceArguments& arguments) {
+    /// Returns where it went, and the span that it got there.
+    std::pair<Lane, TimeRange> put(Key<Source> source, const std::string& track, std::string_view category,
+                                   std::string_view name, TimeRange span, TraceArguments arguments) {
+        const Duration length = span.length();
         const Lane lane =
             writer_.reserve(tracks_.try_emplace({source, track}, Track{source, track}).first->second, span);
+        if (span.length() != length)
+            arguments.number("duration_ns", length.count());
         writer_.slice(lane, category, name, span, arguments);
-        return lane;
+        return {lane, span};
     }
 
     void add(Key<Finding> key, const Finding& row) {
@@ -107,17 +111,17 @@ private:
     }
 
     void add(Key<Rpc> key, const Rpc& row) {
-        const TimeRange span = spanOf(row.source, row.start.valueOr(row.from), row.end.valueOr(row.until));
+        const TimeRange whole = spanOf(row.source, row.start.valueOr(row.from), row.end.valueOr(row.until));
         const bool isServer = row.side == Side::Server;
-        const Lane lane = put(row.source, isServer ? "RPCs, server" : "RPCs, client", "rpc",
-                              row.procedure ? trace_.text(row.procedure) : "RPC", span,
-                              TraceArguments()
-                                  .number("rpc", *key)
-                                  .text("xid", row.xid ? formatHex32(row.xid) : "")
-                                  .text("outcome", label(row.outcome))
-                                  .number("status", row.status)
-                                  .number("transmissions", row.transmissions)
-                                  .text("task", trace_.text(row.comm)));
+        const auto [lane, span] = put(row.source, isServer ? "RPCs, server" : "RPCs, client", "rpc",
+                                      row.procedure ? trace_.text(row.procedure) : "RPC", whole,
+                                      TraceArguments()
+                                          .number("rpc", *key)
+                                          .text("xid", row.xid ? formatHex32(row.xid) : "")
+                                          .text("outcome", label(row.outcome))
+                                          .number("status", row.status)
+                                          .number("transmissions", row.transmissions)
+                                          .text("task", trace_.text(row.comm)));
         Time reached = span.start;
         for (const Phase& phase : row.transmissions > 1 ? phasesOf(trace_, key) : lastAttemptPhases(row)) {
             const TimeRange part{std::max(reached, trace_.shown(row.source, phase.start)),

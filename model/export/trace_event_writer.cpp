@@ -47,17 +47,23 @@ void TraceEventWriter::nameProcess(Key<Source> source, std::string_view name) {
     write(fmt::format(R"("ph":"M","name":"process_name","pid":{},"args":{{"name":{}}})", *source, inJsonQuotes(name)));
 }
 
-TraceEventWriter::Lane TraceEventWriter::reserve(Track& track, TimeRange span) {
+TraceEventWriter::Lane TraceEventWriter::reserve(Track& track, TimeRange& span) {
+    constexpr std::size_t mostLanes = 512;
     for (auto& [lane, until] : track.busyUntil) {
         if (until < span.start) {
             until = span.end;
             return lane;
         }
     }
+    if (track.busyUntil.size() >= mostLanes)
+        span.end = span.start;
+    if (track.busyUntil.size() > mostLanes)
+        return track.busyUntil.back().first;
     // A thread with its process's id would be taken for the main one.
     constexpr std::int64_t firstThread = 1000;
     const Lane lane{track.source, firstThread + threads_++};
-    track.busyUntil.emplace_back(lane, span.end);
+    track.busyUntil.emplace_back(lane, track.busyUntil.size() < mostLanes ? span.end
+                                                                          : Time(std::numeric_limits<Cell>::max()));
     const std::size_t lanes = track.busyUntil.size();
     write(fmt::format(R"("ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":{}}})", *lane.source,
                       lane.thread,

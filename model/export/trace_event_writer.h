@@ -33,8 +33,10 @@ public:
     explicit TraceEventWriter(OutputFile& out);
 
     void nameProcess(Key<Source> source, std::string_view name);
-    /// The track's first lane that is free by then.
-    Lane reserve(Track& track, TimeRange span);
+    /// The track's first lane that is free by then. If hundreds are taken, it cuts the span to a mark, for which the
+    /// last
+    /// lane always has room.
+    Lane reserve(Track& track, TimeRange& span);
     void slice(Lane lane, std::string_view category, std::string_view name, TimeRange span,
                const TraceArguments& arguments = {});
     /// An arrow between the slices that hold the two times.

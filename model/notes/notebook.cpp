@@ -83,6 +83,33 @@ void storeNotebook(Case& trace, const Notebook& notebook) {
     storeJson(trace, notebookAttachment, json);
 }
 
+void addNotebook(const Case& from, Case& into, std::int64_t sourcesBefore) {
+    const Notebook added = notebookOf(from);
+    if (added == Notebook())
+        return;
+    std::int64_t eventsBefore = 0;
+    for (const Source& source : std::span(into.sources()).first(static_cast<std::size_t>(sourcesBefore)))
+        eventsBefore += source.events;
+
+    Notebook notebook = notebookOf(into);
+    for (Note note : added.notes) {
+        Anchor& anchor = note.anchor;
+        if (from.has(anchor.source) || anchor.when.bounded())
+            anchor.source = Key<Source>(sourcesBefore + (from.has(anchor.source) ? *anchor.source : 1));
+        anchor.event = from.has(anchor.event) ? Key<EventRow>(eventsBefore + *anchor.event) : Key<EventRow>();
+        if (std::ranges::count(notebook.notes, note) == 0)
+            notebook.notes.push_back(std::move(note));
+    }
+    for (SavedQuery query : added.queries) {
+        if (std::ranges::count(notebook.queries, query) > 0)
+            continue;
+        while (std::ranges::count(notebook.queries, query.name, &SavedQuery::name) > 0)
+            query.name += " (other)";
+        notebook.queries.push_back(std::move(query));
+    }
+    storeNotebook(into, notebook);
+}
+
 void storePlace(Case& trace, const SavedPlace& place) {
     storeJson(trace, placeAttachment,
               {{"view", place.view},

@@ -39,6 +39,8 @@ Notebook notebookOf(const Case& trace);
 std::optional<SavedPlace> savedPlaceOf(const Case& trace);
 
 void storeNotebook(Case& trace, const Notebook& notebook);
+/// Adds the notes and queries of a case that has become part of another, behind that many of its sources.
+void addNotebook(const Case& from, Case& into, std::int64_t sourcesBefore);
 void storePlace(Case& trace, const SavedPlace& place);
 
 /// The positions of the notes: first those without a time, then by time.

@@ -5,6 +5,7 @@
 #include "model/query/source_name.h"
 #include "model/reports/anonymizer.h"
 #include "model/reports/sections.h"
+#include "model/summary/summary_tables.h"
 
 #include <algorithm>
 
@@ -40,7 +41,7 @@ Report composeReport(const Case& trace, const ReportOptions& options) {
     const auto replaceLabel = [anonymizer](std::string_view label) {
         return anonymizer ? anonymizer->replaced(label, Voice::Ours) : std::string(label);
     };
-    ReportDraft draft{trace, options, figuresOf(trace, {options.range, options.stop}), replaceLabel};
+    ReportDraft draft{trace, options, rankedFigures(trace, {options.range, options.stop}), replaceLabel};
     for (const auto add : {addScope, addVerdictSection, addFindingsSection, addNotesSection, addTimelineSection,
                            addChecksSection, addLatencySection, addCqSection, addRpcSection, addMemorySection,
                            addConnectionSection, addHfi1Section, addRecordingSection}) {

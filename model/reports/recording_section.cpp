@@ -1,5 +1,6 @@
 #include "model/details/names.h"
 #include "model/events/format.h"
+#include "model/findings/event_loss.h"
 #include "model/notes/anchor.h"
 #include "model/query/source_name.h"
 #include "model/reports/sections.h"
@@ -9,25 +10,6 @@
 
 namespace rdmascope {
 namespace {
-
-std::string lossInWords(const std::vector<Gap>& gaps, Key<Source> source) {
-    std::int64_t count = 0;
-    std::int64_t lost = 0;
-    bool isExact = true;
-    for (const Gap& gap : gaps) {
-        if (gap.source != source)
-            continue;
-        ++count;
-        lost += gap.lost.valueOr(0);
-        isExact = isExact && gap.lost;
-    }
-    if (count == 0)
-        return "No loss of events was reported.";
-    return fmt::format("Lost: {}, in {}.",
-                       lost == 0 ? "an unknown number of events"
-                                 : (isExact ? "" : "at least ") + formatCount(lost, "event"),
-                       formatCount(count, "gap"));
-}
 
 std::string systemsInWords(const Case& trace, Key<Source> source) {
     std::map<std::string_view, std::int64_t> counts;
@@ -40,7 +22,7 @@ std::string systemsInWords(const Case& trace, Key<Source> source) {
     return systems.size() < 2 ? "" : fmt::format(" By system: {}.", fmt::join(systems, "; "));
 }
 
-std::string sourceInWords(const ReportDraft& draft, Key<Source> key, const std::vector<Gap>& gaps) {
+std::string sourceInWords(const ReportDraft& draft, Key<Source> key) {
     const Source& source = draft.trace.source(key);
     std::string text = draft.text(source.format);
     for (const auto& [name, value] :
@@ -53,19 +35,21 @@ std::string sourceInWords(const ReportDraft& draft, Key<Source> key, const std::
     text += '.' + systemsInWords(draft.trace, key);
     if (source.alignment != Alignment::Reference)
         text += " Its clock: " + clockInWords(source) + '.';
-    return source.isLog() ? text : text + ' ' + lossInWords(gaps, key);
+    if (const EventLoss loss = eventLossOf(draft.trace, key); loss.gaps > 0)
+        return text + " It lost " + loss.inWords() + '.';
+    return source.isLog() ? text : text + " No loss of events was reported.";
 }
 
 } // namespace
 
 void addRecordingSection(ReportDraft& draft) {
     const Case& trace = draft.trace;
-    const std::vector<Gap> gaps = trace.all<Gap>();
+
     draft.section("What was recorded and lost");
     ReportList sources;
     for (std::int64_t key = 1; key <= trace.count<Source>(); ++key)
         sources.items.push_back(
-            {std::string(fileName(trace, Key<Source>(key))), sourceInWords(draft, Key<Source>(key), gaps)});
+            {std::string(fileName(trace, Key<Source>(key))), sourceInWords(draft, Key<Source>(key))});
     for (std::string& problem : inputProblems(trace))
         sources.items.push_back({"Warning", std::move(problem), Tone::Warning});
     draft.parts.emplace_back(std::move(sources));
@@ -73,10 +57,12 @@ void addRecordingSection(ReportDraft& draft) {
     using enum ReportTable::Flag;
     ReportTable table{
         {{"Host"}, {"CPU", Numeric}, {"Gap from", Numeric}, {"To", Numeric}, {"Events lost", Numeric}}, {}, 0, "gaps"};
-    for (std::size_t index = 0; index < gaps.size(); ++index)
-        if (const Gap& gap = gaps[index]; draft.covers(Key<Gap>(static_cast<std::int64_t>(index) + 1)))
+    const auto addGap = [&](Key<Gap>, const Gap& gap) {
+        if (static_cast<std::size_t>(table.total++) < ReportDraft::mostRows)
             table.rows.push_back({{draft.host(gap.source), draft.count(gap.cpu), draft.time(gap.source, gap.start),
                                    draft.time(gap.source, gap.end), draft.count(gap.lost)}});
+    };
+    trace.scan(draft.scope(), addGap, &Gap::source, &Gap::cpu, &Gap::start, &Gap::end, &Gap::lost);
     draft.add(std::move(table));
     draft.remark("Times are seconds on the first file's clock, and percentiles are by nearest rank. A dash in a table "
                  "means that the trace does not tell.");

@@ -2,10 +2,12 @@
 #include "model/details/names.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
+#include "model/findings/repeated_forms.h"
 #include "model/hfi1/psn.h"
 #include "model/hfi1/rows.h"
 #include "model/reports/sections.h"
 #include "model/rpcrdma/phases.h"
+#include "model/summary/summary_tables.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,21 +39,16 @@ private:
     std::multimap<std::int64_t, Key<Row>, std::greater<>> kept_;
 };
 
-std::string ratePerSecond(std::int64_t count, Number nanoseconds) {
-    if (nanoseconds.valueOr(0) <= 0)
-        return {};
-    return formatCount(std::llround(static_cast<double>(count) * 1e9 / static_cast<double>(*nanoseconds)));
-}
-
 ReportTable slowestRpcTable(const ReportDraft& draft) {
     constexpr std::size_t mostRpcs = 10;
     const Case& trace = draft.trace;
     Foremost<Rpc> slowest(mostRpcs);
     const auto offer = [&](Key<Rpc> key, const Rpc& rpc) {
-        if (rpc.transport != Transport::Other && !(rpc.side == Side::Server && rpc.peer) && rpc.duration())
+        if (rpc.transport != Transport::Other && !(rpc.side == Side::Server && rpc.peer) && rpc.duration() &&
+            !isRepeated(trace, rpc.source, rpc.start))
             slowest.offer(key, *rpc.duration());
     };
-    trace.scan(draft.scope(), offer, &Rpc::transport, &Rpc::side, &Rpc::peer, &Rpc::start, &Rpc::end);
+    trace.scan(draft.scope(), offer, &Rpc::source, &Rpc::transport, &Rpc::side, &Rpc::peer, &Rpc::start, &Rpc::end);
     ReportTable table{{{"Start", Numeric},
                        {"RPC"},
                        {"Duration", Numeric},
@@ -102,11 +99,7 @@ void addCqSection(ReportDraft& draft) {
     std::erase_if(cqs, [](const CqFigures& row) { return row.posts + row.completions == 0; });
     if (cqs.empty())
         return;
-    std::ranges::stable_sort(cqs, std::greater(), &CqFigures::completions);
-    std::map<Key<Cq>, Percentiles> sends;
-    for (const KindFigures& row : draft.figures.kinds)
-        if (row.kind == WrKind::Send)
-            sends[row.cq] = row.latency;
+
     ReportTable table{{{"Host"},
                        {"CQ"},
                        {"Role"},
@@ -123,12 +116,13 @@ void addCqSection(ReportDraft& draft) {
                       "cq_figures"};
     for (const CqFigures& row : cqs) {
         const Cq cq = draft.trace.row(row.cq);
-        const Percentiles& latency = sends[row.cq];
+        const Percentiles latency = sendLatencyOf(draft.figures, row.cq);
+        const std::optional<double> rate = completionsPerSecond(draft.trace, row);
         table.rows.push_back(
             {{draft.host(row.source), bareNameOf(draft.trace, row.cq), std::string(roleInWords(cq.role)),
               formatCount(row.completions), formatCount(row.errors), formatCount(row.flushed),
               draft.duration(latency.median), draft.duration(latency.p99), draft.duration(latency.max),
-              ratePerSecond(row.completions, row.activeTime), std::string(sideInWords(cq.side))},
+              rate ? formatCount(std::llround(*rate)) : "", std::string(sideInWords(cq.side))},
              row.errors > 0 ? Tone::Error : Tone::Plain});
     }
     draft.section("Completion queues");

@@ -137,6 +137,9 @@ private:
     Json source(Key<Source> key) const {
         const Source& row = trace_.source(key);
         const EventLoss lost = eventLossOf(trace_, key);
+        Json warnings = Json::array();
+        for (const Key<SourceWarning> warning : trace_.find(&SourceWarning::source, key))
+            warnings.push_back(text(trace_.get(warning, &SourceWarning::text)));
         return {{"source", *key},
                 {"path", text(row.path)},
                 {"format", text(row.format)},
@@ -152,7 +155,8 @@ private:
                 {"alignment", label(row.alignment)},
                 {"offset_ns", of(row.offset)},
                 {"offset_error_ns", of(row.offsetError)},
-                {"drift_ppb", of(row.driftPpb)}};
+                {"drift_ppb", of(row.driftPpb)},
+                {"warnings", warnings}};
     }
 
     const Case& trace_;

@@ -1,5 +1,6 @@
 #include "model/summary/summary_tables.h"
 
+#include "model/details/names.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
 #include "model/events/text_clocks.h"
@@ -29,18 +30,13 @@ WordedTable withoutLoneSource(WordedTable table) {
     return table;
 }
 
-std::string clockInWords(const Source& source) {
+std::string alignmentOf(const Source& source) {
     if (source.alignment == Alignment::Reference)
         return {};
     if (source.alignment == Alignment::Unaligned || !source.offset)
-        return "not aligned";
-    if (source.offset == 0)
-        return "on the same clock";
-    return fmt::format(
-        "clock {:.1f} ms {}{}, {}", std::abs(static_cast<double>(*source.offset)) / 1e6,
-        source.offset < 0 ? "ahead" : "behind",
-        source.offsetError > 0 ? fmt::format(" (±{:.1f})", static_cast<double>(*source.offsetError) / 1e6) : "",
-        alignmentInWords(source.alignment));
+        return source.alignment == Alignment::SameHost ? "" : "not aligned";
+    return source.offset == 0 ? "on the same clock"
+                              : fmt::format("clock {}, {}", clockInWords(source), alignmentInWords(source.alignment));
 }
 
 } // namespace
@@ -49,6 +45,7 @@ Figures rankedFigures(const Case& trace, const ScanOptions& options) {
     Figures figures = figuresOf(trace, options);
     const auto isRepeat = [&](const auto& row) { return isRepeated(trace, row.source); };
     std::erase_if(figures.cqs, isRepeat);
+    std::erase_if(figures.kinds, isRepeat);
     std::erase_if(figures.procedures, isRepeat);
     std::erase_if(figures.workRequests, isRepeat);
     std::erase_if(figures.mrUses, isRepeat);
@@ -125,12 +122,12 @@ std::string sourceInWords(const Case& trace, Key<Source> key) {
                                     formatTime(trace.shown(key, source.end)));
     if (lost.gaps > 0)
         parts.push_back("lost " + lost.inWords());
-    else if (!source.isLog())
+    else if (!source.isLog() && trace.find(&SourceWarning::source, key).empty())
         parts.emplace_back("none lost");
     if (source.skippedLines > 0)
         parts.push_back(formatCount(source.skippedLines, "line") + " not understood");
     parts.push_back(isRepeated(trace, key) ? "another form of an earlier source, not counted again"
-                                           : clockInWords(source));
+                                           : alignmentOf(source));
     std::erase(parts, "");
     return fmt::format("{}", fmt::join(parts, "; "));
 }

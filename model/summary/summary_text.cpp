@@ -85,13 +85,15 @@ void writeFinding(Page& page, const Case& trace, Key<Finding> key) {
     page.write(indent, trace.text(finding.explanation));
     const std::vector<StoryLine> story = storyOf(trace, key);
     std::size_t timeWidth = 0;
-    for (const StoryLine& line : story)
-        timeWidth = std::max(timeWidth, line.when(trace).size());
+    std::size_t partWidth = 0;
     for (const StoryLine& line : story) {
-        const std::string_view part = line.part == StoryPart::Consequence ? "effect" : label(line.part);
-        page.write(fmt::format("{}  {:>{}}  {:<8}  ", indent, line.when(trace), timeWidth, part),
-                   trace.text(line.text));
+        timeWidth = std::max(timeWidth, line.when(trace).size());
+        partWidth = std::max(partWidth, label(line.part).size());
     }
+    for (const StoryLine& line : story)
+        page.write(
+            fmt::format("{}  {:>{}}  {:<{}}  ", indent, line.when(trace), timeWidth, label(line.part), partWidth),
+            trace.text(line.text));
     if (finding.advice)
         page.write(indent + "Check next: ", trace.text(finding.advice));
     if (*key < trace.count<Finding>())

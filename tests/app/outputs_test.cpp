@@ -157,5 +157,14 @@ TEST(Outputs, CaseFileOfTheFirstFormatOpensWithItsNotes) {
               "rule\nconnect-failed\ntext,peer_address\nWrong port in fstab.,192.0.2.1:20050\nname\nRejections\n1\n");
 }
 
+TEST(Outputs, PostsThatNeverCompleteDoNotTakeALaneEach) {
+    EXPECT_EQ(runScript(R"sh(awk 'BEGIN { print "a-1 [000] 1.000000: svcrdma_wc_send: cq.id=5 cid=0"
+        for (n = 1; n <= 2000; n++) printf "a-1 [000] 2.%06d: svcrdma_post_send: cq.id=5 cid=%d num_sge=1 inv_rkey=0x0\n", n, n }' |
+        rdmascope export - --format perfetto -o t.json
+        grep -c 'still_posted' t.json; grep -c '"thread_name".*CQ 5' t.json)sh")
+                  .output,
+              "2000\n513\n");
+}
+
 } // namespace
 } // namespace rdmascope

@@ -21,7 +21,8 @@ TEST(Summary, FailOnComparesWithTheWorstFinding) {
 
 TEST(Summary, OpensWithTheVerdictAndFitsATerminal) {
     const std::string summary = R"(rdmascope summary "$data"/faults/link-loss-*.dat)";
-    EXPECT_THAT(runScript(summary).output, StartsWith("At 87.437 s a Send to 192.0.2.1"));
+    EXPECT_THAT(runScript(summary).output,
+                AllOf(StartsWith("At 87.437 s a Send to 192.0.2.1"), HasSubstr("consequence  70 Receives")));
     EXPECT_EQ(runScript(summary + " | sed 's/µ/u/g' | grep -E '.{101}'").output, "");
     EXPECT_THAT(runScript(summary + " --json").output, HasSubstr(R"("rule": "peer-not-responding")"));
 }

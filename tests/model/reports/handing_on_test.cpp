@@ -152,5 +152,32 @@ TEST(Compare, TellsAChangeFromChance) {
     EXPECT_EQ(differenceBetween(usual, tailed), Difference::LongerTail);
 }
 
+TEST(Notes, OfACaseThatJoinsAnotherStayWithTheirItems) {
+    Case server = importData({"faults/link-loss-server-6.1.dat"}).trace;
+    const Key<Rpc> rpc(7);
+    storeNotebook(
+        server, {{{anchorOf(server, rpc), "served"}, {{.when = {Time(5), Time(6)}}, "range"}}, {{"mine", "SELECT 2"}}});
+    Case both = bothEndsOfLinkLoss().trace;
+    storeNotebook(both, {{}, {{"mine", "SELECT 1"}}});
+    addNotebook(server, both, 1);
+    const Notebook notebook = notebookOf(both);
+    ASSERT_EQ(notebook.notes.size(), 2);
+    const Rpc found = both.row(itemAt(both, notebook.notes[0].anchor).as<Rpc>());
+    EXPECT_EQ(std::tuple(*found.source, *found.xid), std::tuple(2, *server.row(rpc).xid));
+    EXPECT_EQ(notebook.notes[0].anchor.event, found.firstEvent);
+    EXPECT_EQ(*notebook.notes[1].anchor.source, 2);
+    EXPECT_EQ(ImportedTrace{both}.csv("SELECT name FROM saved_queries"), "mine\nmine (other)\n");
+}
+
+TEST(Reports, ARecordingInTwoFormsHasItsFiguresOnce) {
+    const auto figures = [](const std::vector<std::string>& names) {
+        const std::string text = reportAsMarkdown(composeReport(importData(names).trace, {}));
+        const std::size_t start = text.find("## Completion queues");
+        return text.substr(start, text.find("## Connections") - start);
+    };
+    const std::string name = "faults/link-loss-client-6.12";
+    EXPECT_EQ(figures({name + ".dat", name + ".ftrace.txt.zst"}), figures({name + ".dat"}));
+}
+
 } // namespace
 } // namespace rdmascope
