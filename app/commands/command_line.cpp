@@ -7,6 +7,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <charconv>
+#include <csignal>
 #include <cstring>
 #include <fmt/format.h>
 #include <map>
@@ -123,6 +124,8 @@ Command CommandLine::add(const std::string& name, const std::string& description
 }
 
 int CommandLine::run(int argc, const char* const* argv) {
+    // A limit on the size of files then fails the write, as a full disk does, and does not kill the program.
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         return static_cast<int>(commands_->run(argc, argv));
     } catch (const UsageError& error) {

@@ -2,6 +2,8 @@
 
 #include "model/store/case_file.h"
 
+#include <algorithm>
+#include <charconv>
 #include <fmt/format.h>
 #include <xxhash.h>
 
@@ -55,8 +57,12 @@ CaseCache::CaseCache() {
         folder_ = fs::path(chosen) / "rdmascope";
     else if (const char* home = std::getenv("HOME"); home && *home)
         folder_ = fs::path(home) / ".cache" / "rdmascope";
-    if (const char* mebibytes = std::getenv("RDMASCOPE_CACHE_MIB"); mebibytes && *mebibytes)
-        limit_ = std::strtoull(mebibytes, nullptr, 10) << 20;
+    const char* variable = std::getenv("RDMASCOPE_CACHE_MIB");
+    const std::string_view digits = variable ? variable : "";
+    std::uint32_t mebibytes = 0;
+    if (const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), mebibytes);
+        error == std::errc() && end == digits.data() + digits.size())
+        limit_ = std::uint64_t{mebibytes} << 20;
 }
 
 std::uint64_t CaseCache::size() const {
@@ -69,10 +75,11 @@ std::uint64_t CaseCache::size() const {
 std::optional<Case> CaseCache::find(const CacheKey& key) const {
     const fs::path path = folder_ / key.fileName();
     std::error_code error;
-    if (folder_.empty() || !fs::exists(path, error))
+    if (folder_.empty() || limit_ == 0 || !fs::exists(path, error))
         return std::nullopt;
     try {
-        OpenedCase opened = openCaseFile(path, "The cached copy " + path.string());
+        // Its blocks are read later, and damage in one of them would otherwise be a puzzle at every run.
+        OpenedCase opened = openCaseFile(path, "The cached copy, which 'rdmascope cache --clear' removes,");
         fs::last_write_time(path, fs::file_time_type::clock::now(), error);
         return opened.isCurrent ? std::optional(std::move(opened.trace)) : std::nullopt;
     } catch (const FileError&) {
