@@ -63,6 +63,10 @@ std::int64_t Load::spansIn(TimeRange range) const {
     return count;
 }
 
+std::span<const Span> TrackData::spansUpTo(Time time) const {
+    return {spans.begin(), std::ranges::upper_bound(spans, time, {}, &Span::start)};
+}
+
 void stackSpans(std::span<Span> spans, std::int64_t levels) {
     std::vector<Time> freeFrom(static_cast<std::size_t>(levels));
     for (Span& span : spans) {

@@ -100,6 +100,8 @@ struct TrackData {
     /// Between these, nothing starts or ends for longer than shortestSilence.
     std::vector<TimeRange> busy;
 
+    /// Those that start no later.
+    std::span<const Span> spansUpTo(Time time) const;
     bool hasEverySpan() const { return std::ssize(spans) == count; }
     bool covers(TimeRange range) const {
         return !window.bounded() || (window.start <= range.start && range.end <= window.end);

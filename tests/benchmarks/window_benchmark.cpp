@@ -13,6 +13,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QScrollBar>
 #include <QTableView>
 #include <QTemporaryDir>
 #include <qcustomplot.h>
@@ -188,7 +189,12 @@ private:
 
         const TimeRange extent = workspace().trace()->extent();
         const std::int64_t requests = workspace().trace()->count<WorkRequest>();
-        const Time busy = workspace().trace()->span(Key<WorkRequest>(requests / 2 + 1)).start.valueOr(extent.start);
+        const Key<WorkRequest> middle(requests / 2 + 1);
+        const Time busy = workspace().trace()->span(middle).start.valueOr(extent.start);
+        // With many connections, those at the top may be idle then.
+        if (const std::optional<PlacedSpan> placed = spanOf(*workspace().trace(), middle))
+            if (const Band* band = view.scene().layout.bandOf(placed->track))
+                view.findChild<QScrollBar*>()->setValue(band->top - view.scene().field().height() / 2);
         QJsonArray zooms;
         double worstRatio = 0;
         for (Duration length = extent.length(); extent.start && length >= 10us; length /= 8) {

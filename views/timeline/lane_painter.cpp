@@ -91,7 +91,8 @@ private:
     std::vector<Span> spansInRange() const {
         std::vector<Span> spans;
         spans.reserve(static_cast<std::size_t>(scene_.scale.width()));
-        std::ranges::copy_if(data_.spans, std::back_inserter(spans), [&](const Span& span) { return inRange(span); });
+        std::ranges::copy_if(data_.spansUpTo(range_.end), std::back_inserter(spans),
+                             [&](const Span& span) { return inRange(span); });
         return spans;
     }
 
@@ -107,7 +108,7 @@ private:
         if (withLong)
             std::ranges::for_each(scene_.highlight.relatives, addHighlighted);
         const auto highlighted = std::ssize(spans);
-        for (const Span& span : data_.spans) {
+        for (const Span& span : data_.spansUpTo(range_.end)) {
             if (!inRange(span))
                 continue;
             const bool isLong = withLong && scene_.x(span.end) - scene_.x(span.start) > longSpanPixels;

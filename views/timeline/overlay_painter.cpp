@@ -67,8 +67,11 @@ const Drawing::Sign* TimelineInput::noteAt(QPoint point) const {
     return found == noteSigns_.end() ? nullptr : &*found;
 }
 
-void TimelineInput::paintOverlay(Canvas& canvas) {
+void TimelineInput::paintNotes(Canvas& canvas) {
     noteSigns_ = paintNoteMarks(canvas, scene_, notes_);
+}
+
+void TimelineInput::paintOverlay(Canvas& canvas) {
     const TimeRange measure = measured();
     if (measure.bounded() && scene_.scale.range().overlaps(measure.start, measure.end)) {
         paintMeasure(canvas, scene_, measure);

@@ -39,9 +39,10 @@ public:
     /// What the card beside the pointer says.
     std::vector<std::string> hover() const;
     void setNotes(std::vector<NoteMark> notes) { notes_ = std::move(notes); }
-    /// Where the last overlay put the notes.
+    /// Where the last frame put the notes.
     const std::vector<Drawing::Sign>& noteSigns() const { return noteSigns_; }
-    /// The notes, the pointer's line and card, and the measure.
+    void paintNotes(Canvas& canvas);
+    /// The pointer's line and card, and the measure.
     void paintOverlay(Canvas& canvas);
     /// In timeline_menu.cpp. The menu key gives the selection's menu.
     void fillMenu(QMenu& menu, QPoint point);

@@ -7,8 +7,8 @@ namespace {
 
 class PaintedLayerable : public QCPLayerable {
 public:
-    PaintedLayerable(QCustomPlot* plot, const QString& layer, std::function<void(QPainter&)> paint)
-        : QCPLayerable(plot, layer), paint_(std::move(paint)) {}
+    PaintedLayerable(QCustomPlot* plot, std::function<void(QPainter&)> paint)
+        : QCPLayerable(plot, "main"), paint_(std::move(paint)) {}
 
 protected:
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
@@ -23,24 +23,34 @@ private:
 TimelinePlot::TimelinePlot(Workspace& workspace, LiveScene& live, Drawing& drawing, TimelineInput& input)
     : Plot(workspace, "Timeline"), live_(live), input_(input) {
     plotLayout()->clear();
-    addLayerable("main", [this, &drawing](Canvas& canvas) { paintScene(canvas, live_.scene(), drawing); });
-    addLayerable("overlay", [this](Canvas& canvas) { input_.paintOverlay(canvas); });
+    // A second buffer would be cleared and blended for every frame, which takes as long as drawing the lanes.
+    layer("overlay")->setMode(QCPLayer::lmLogical);
+    // The plot owns it.
+    new PaintedLayerable(this, [this, &drawing](QPainter& painter) {
+        paintWith(painter, [&](Canvas& canvas) {
+            paintScene(canvas, live_.scene(), drawing);
+            input_.paintNotes(canvas);
+        });
+    });
     input.attachTo(*this);
 }
 
-void TimelinePlot::addLayerable(const QString& layer, std::function<void(Canvas&)> paint) {
-    // The plot owns it.
-    new PaintedLayerable(this, layer, [this, paint = std::move(paint)](QPainter& painter) {
-        if (!live_.isReady())
-            return;
-        try {
-            Canvas canvas(painter, theme(), font(), labels_);
-            paint(canvas);
-        } catch (const FileError& error) {
-            if (!std::exchange(hasReportedDamage_, true))
-                workspace().showError(error.what());
-        }
-    });
+void TimelinePlot::paintWith(QPainter& painter, const std::function<void(Canvas&)>& paint) {
+    if (!live_.isReady())
+        return;
+    try {
+        Canvas canvas(painter, theme(), font(), labels_);
+        paint(canvas);
+    } catch (const FileError& error) {
+        if (!std::exchange(hasReportedDamage_, true))
+            workspace().showError(error.what());
+    }
+}
+
+void TimelinePlot::paintEvent(QPaintEvent* event) {
+    Plot::paintEvent(event);
+    QPainter painter(this);
+    paintWith(painter, [this](Canvas& canvas) { input_.paintOverlay(canvas); });
 }
 
 void TimelinePlot::redraw() {
@@ -54,7 +64,7 @@ void TimelinePlot::redraw() {
 
 void TimelinePlot::redrawOverlay() {
     if (!isRedrawDue_)
-        layer("overlay")->replot();
+        update();
 }
 
 void TimelinePlot::resizeEvent(QResizeEvent* event) {

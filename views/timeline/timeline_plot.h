@@ -5,8 +5,8 @@
 
 namespace rdmascope {
 
-/// The widget that shows a scene. A folded axis is not linear, so it has two layers of its own in place of axes:
-/// the scene, and above it, on a buffer of its own, whatever follows the pointer.
+/// The widget that shows a scene. A folded axis is not linear, so it has a layer of its own in place of axes.
+/// Whatever follows the pointer is drawn over that layer's buffer.
 class TimelinePlot : public Plot {
 public:
     TimelinePlot(Workspace& workspace, LiveScene& live, Drawing& drawing, TimelineInput& input);
@@ -17,10 +17,11 @@ public:
 
 protected:
     void fillMenu(QMenu& menu, QPoint point) override { input_.fillMenu(menu, point); }
+    void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    void addLayerable(const QString& layer, std::function<void(Canvas&)> paint);
+    void paintWith(QPainter& painter, const std::function<void(Canvas&)>& paint);
 
     LiveScene& live_;
     TimelineInput& input_;

@@ -14,7 +14,7 @@ constexpr int signRoom = Canvas::signSize + 3;
 void TroublePainter::addLane(const Lane& lane, std::span<const Drawing::Bar> bars) {
     addRuns(lane, &Bucket::failed, bars);
     int lastX = std::numeric_limits<int>::min() / 2;
-    for (const Span& span : scene_.dataOf(lane).spans) {
+    for (const Span& span : scene_.dataOf(lane).spansUpTo(scene_.scale.range().end)) {
         if (span.look != SpanLook::Warning || !scene_.scale.range().contains(span.start) ||
             scene_.x(span.start) < lastX + signRoom)
             continue;
