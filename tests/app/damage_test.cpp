@@ -22,7 +22,8 @@ TEST(Damage, EachLimitOfTextIsNamedUnderAMemoryCap) {
         {R"(head -c 3000000 /dev/zero | tr '\0' x)", "limit of 1 MiB"},
         {"echo 'a-1 [20000] 1.000001: cq_poll: cq.id=1'", "limit on CPUs"},
         {"seq 20001 | sed 's/.*/a-1 [000] 1.000001: e&: x=1/'", "limit on kinds of event"},
-        {"yes '[1.0] nvme nvme0: starting error recovery' | head -c 300000000 | zstd -q",
+        {"yes '[1.0] nvme nvme0: starting error recovery' | head -n 100000 >a; zstd -q a; "
+         "cat $(seq 70 | sed s/.*/a.zst/)",
          "limit on decompression ratio"},
         {"yes $(seq 200) | head -c 17000000", "in its first 16 MiB"},
         {R"(cat "$data/healthy/midstream-v42-6.12.dat")", "No problems found."},
