@@ -4,6 +4,7 @@
 #include "importers/read_source.h"
 #include "model/analysis/previewer.h"
 #include "model/analysis/replay.h"
+#include "model/notes/notebook.h"
 #include "model/store/case_file.h"
 
 #include <algorithm>
@@ -63,6 +64,8 @@ public:
     Importer(const ImportWatcher& watcher, double totalWeight) : watcher_(watcher), totalWeight_(totalWeight) {}
 
     void addStored(const Case& trace, Number offset = {}) {
+        stored_.emplace_back(&trace, sources_);
+        sources_ += trace.count<Source>();
         const double weight = weightOf(trace);
         replay(trace, offset, analysis_, [&](double share) { report(share * weight); });
         weightDone_ += weight;
@@ -76,13 +79,18 @@ public:
 
     Case finish() {
         queue_.drain();
-        return analysis_.finish(watcher_.stop);
+        Case trace = analysis_.finish(watcher_.stop);
+        // Notes name events by key, and only the first input's events keep theirs.
+        for (const auto& [stored, sourcesBefore] : stored_)
+            sourcesBefore == 0 ? keepUserAttachments(*stored, trace) : addNotebook(*stored, trace, sourcesBefore);
+        return trace;
     }
 
 private:
     std::vector<std::string> addPart(const OpenInput& opened, const std::string& part, double weight) {
         queue_.drain();
         const Key<Source> source = analysis_.addSource(opened.file.name(), opened.input.offset);
+        ++sources_;
         BatchBuilder builder([&](EventBatch&& batch, double share) {
             queue_.push([=, this, batch = std::move(batch)]() mutable {
                 analysis_.add(source, std::move(batch));
@@ -120,6 +128,9 @@ private:
     const ImportWatcher& watcher_;
     double totalWeight_;
     double weightDone_ = 0;
+    std::int64_t sources_ = 0;
+    /// Each with the number of sources before it.
+    std::vector<std::pair<const Case*, std::int64_t>> stored_;
     Clock::duration previewInterval_ = 500ms;
     Clock::time_point nextPreview_ = Clock::now() + previewInterval_;
     Analysis analysis_;
@@ -140,13 +151,7 @@ Case analyse(const std::vector<OpenInput>& inputs, const CasePointer& addTo, con
         else
             importer.addFile(opened);
     }
-    Case trace = importer.finish();
-    // Notes name events by key, and only the first input's events keep theirs.
-    if (addTo)
-        keepUserAttachments(*addTo, trace);
-    else if (!inputs.empty() && inputs[0].stored)
-        keepUserAttachments(inputs[0].stored->trace, trace);
-    return trace;
+    return importer.finish();
 }
 
 bool areWorthCaching(const std::vector<OpenInput>& inputs) {

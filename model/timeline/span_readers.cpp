@@ -45,7 +45,9 @@ SpanLook lookOf(StatusRole role) {
 
 SpanLook lookOf(LogIncidentKind kind) {
     using enum LogIncidentKind;
-    return kind == ConnectionClosed || kind == Reconnecting || kind == Connected ? SpanLook::Plain : SpanLook::Warning;
+    const bool isOrdinary =
+        kind == ConnectionClosed || kind == Reconnecting || kind == Connected || kind == TransportNamed;
+    return isOrdinary ? SpanLook::Plain : SpanLook::Warning;
 }
 
 /// Raises the looks of a block's events to those of the rows that are about them.

@@ -3,8 +3,10 @@
 #include "model/events/batch_builder.h"
 #include "model/events/format.h"
 #include "model/figures/percentile_finder.h"
+#include "model/notes/notebook.h"
 #include "model/sql/result_writer.h"
 #include "model/store/case_file.h"
+#include "model/store/event_reader.h"
 #include "model/store/table_writer.h"
 #include "tests/support/imported_trace.h"
 
@@ -58,6 +60,17 @@ TEST_F(CaseFile, CanBeAnalysedAgainWithAnotherInput) {
               everythingIn(importData({"faults/refused-client-6.12.dat", server})));
 }
 
+TEST_F(CaseFile, KeepsItsNotesBehindAnotherInput) {
+    const std::string noted = dataPath("saved/refused-format-1.rdmadb");
+    const Case alone = importCase({{{noted}}});
+    const Case behind = importCase({{{dataPath("faults/refused-server-6.1.dat")}, {noted}}});
+    const std::vector<Note> before = notebookOf(alone).notes;
+    const std::vector<Note> after = notebookOf(behind).notes;
+    ASSERT_EQ(after.size(), 1);
+    EXPECT_EQ(after[0].text, before.at(0).text);
+    EXPECT_EQ(EventReader(behind).line(after[0].anchor.event), EventReader(alone).line(before[0].anchor.event));
+}
+
 TEST_F(CaseFile, NewerFormatIsRefusedByName) {
     Database(path, SQLITE_OPEN_READWRITE).execute("PRAGMA user_version = 99");
     EXPECT_THAT([&] { open(); }, ThrowsMessage<FileError>(HasSubstr("format version 99")));
@@ -77,7 +90,7 @@ TEST_F(CaseFile, DamageIsRefusedOrHarmless) {
     const std::string expected = original.csv(sql);
     std::mt19937 random(20049);
     int refusals = 0;
-    for (int round = 0; round < 200; ++round) {
+    for (int round = 0; round < 400; ++round) {
         std::string damaged = sound;
         if (round % 2 == 0)
             damaged.resize(17 + random() % (sound.size() - 17));
@@ -91,7 +104,7 @@ TEST_F(CaseFile, DamageIsRefusedOrHarmless) {
             ++refusals;
         }
     }
-    EXPECT_GT(refusals, 100);
+    EXPECT_GT(refusals, 200);
 }
 
 TEST_F(CaseFile, OutputIsWholeOrAbsent) {
@@ -156,6 +169,13 @@ TEST(Limits, ABlockOfHugeLinesIsRefusedByName) {
         analysis.snapshot();
     };
     EXPECT_THAT(addLines, ThrowsMessage<FileError>(HasSubstr("huge.log: is past the limit on the bytes in 4096")));
+}
+
+TEST(FuzzCases, LossOnManyCpusIsKeptAsGaps) {
+    const std::string text = dataText("../fuzz/seeds/analysis/lossy-on-many-cpus");
+    const ImportedTrace imported = importText(text);
+    EXPECT_GT(imported.number("SELECT count(DISTINCT cpu) FROM gaps"), 0);
+    EXPECT_GT(imported.number("SELECT count(*) FROM events WHERE ts_ns > (SELECT min(end_ns) FROM gaps)"), 0);
 }
 
 TEST(Percentiles, AreNearestRanksForAnyCount) {
