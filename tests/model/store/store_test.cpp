@@ -171,8 +171,8 @@ TEST(Limits, ABlockOfHugeLinesIsRefusedByName) {
     EXPECT_THAT(addLines, ThrowsMessage<FileError>(HasSubstr("huge.log: is past the limit on the bytes in 4096")));
 }
 
-TEST(FuzzCases, LossOnManyCpusIsKeptAsGaps) {
-    const std::string text = dataText("../fuzz/seeds/analysis/lossy-on-many-cpus");
+TEST(FuzzCases, AThreadGoesOnAfterAGap) {
+    const std::string text = dataText("../fuzz/seeds/analysis/thread-after-a-gap");
     const ImportedTrace imported = importText(text);
     EXPECT_GT(imported.number("SELECT count(DISTINCT cpu) FROM gaps"), 0);
     EXPECT_GT(imported.number("SELECT count(*) FROM events WHERE ts_ns > (SELECT min(end_ns) FROM gaps)"), 0);
