@@ -18,14 +18,6 @@ CommId BatchBuilder::comm(std::string_view name) {
     return id;
 }
 
-bool BatchBuilder::extendLast(std::string_view more) {
-    if (batch_.events.empty() || batch_.events.back().payloadSize >= batchBytes)
-        return false;
-    batch_.payloads.append(more);
-    batch_.events.back().payloadSize += static_cast<std::uint32_t>(more.size());
-    return true;
-}
-
 void BatchBuilder::skipLine(std::int64_t line, std::string_view text) {
     constexpr std::size_t keptLength = 1000;
     if (batch_.skippedLines.size() >= batchEvents)

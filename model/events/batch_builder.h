@@ -37,8 +37,6 @@ public:
         batch_.payloads.append(payload);
         batch_.events.push_back(event);
     }
-    /// Adds to the last event's payload. Returns false if there is none to add to.
-    bool extendLast(std::string_view more);
     void addGap(const LostEvents& gap) { batch_.gaps.push_back(gap); }
     void skipLine(std::int64_t line, std::string_view text);
     void describeSource(const SourceInfo& info) { batch_.info = info; }

@@ -5,17 +5,9 @@
 
 namespace rdmascope {
 
-Jobs::Jobs() {
-    // More threads than cores, so that a long search does not hold up the details of a click.
-    pool_.setMaxThreadCount(std::max(8, QThread::idealThreadCount()));
-    connect(this, &Jobs::worked, this, &Jobs::finishNext, Qt::QueuedConnection);
-}
-
 Jobs::~Jobs() {
     for (const auto& job : active_)
         job->progress.cancel();
-    pool_.waitForDone();
-    const std::scoped_lock afterTheWorkers(mutex_);
 }
 
 void Jobs::waitUntilIdle() {
@@ -63,42 +55,25 @@ void Jobs::dropWorkOfCase() {
             job->slot->cancel();
 }
 
-void Jobs::put(Queue& queue, std::shared_ptr<Job> job) {
-    const std::scoped_lock lock(mutex_);
-    queue.push_back(std::move(job));
-}
-
-std::shared_ptr<Jobs::Job> Jobs::take(Queue& queue) {
-    const std::scoped_lock lock(mutex_);
-    std::shared_ptr<Job> job = std::move(queue.front());
-    queue.pop_front();
-    return job;
-}
-
 void Jobs::start(const std::shared_ptr<Job>& job) {
     job->age.start();
     active_.push_back(job);
-    put(waiting_, job);
-    pool_.start([this] { workOnNext(); });
+    pool_.run([job] { job->perform(); }, [this, job] { finish(job); });
     emit started();
 }
 
-void Jobs::workOnNext() {
-    std::shared_ptr<Job> job = take(waiting_);
+void Jobs::Job::perform() {
     try {
-        job->progress.check();
-        job->delivery = job->work(job->progress);
+        progress.check();
+        delivery = work(progress);
     } catch (const std::exception& problem) {
-        if (!job->progress.cancelled())
-            job->error = problem.what();
+        if (!progress.cancelled())
+            error = problem.what();
     }
-    job->work = nullptr; // It may be the last to hold a large case.
-    put(finished_, std::move(job));
-    emit worked(QPrivateSignal());
+    work = nullptr; // It may be the last to hold a large case.
 }
 
-void Jobs::finishNext() {
-    const std::shared_ptr<Job> job = take(finished_);
+void Jobs::finish(const std::shared_ptr<Job>& job) {
     if (JobSlot* slot = std::exchange(job->slot, nullptr)) {
         slot->job_.reset();
         const QString error = QString::fromStdString(job->error);

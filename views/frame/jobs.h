@@ -1,15 +1,13 @@
 #pragma once
 
 #include "model/query/progress.h"
+#include "views/frame/worker_pool.h"
 
 #include <QElapsedTimer>
 #include <QObject>
-#include <QThreadPool>
 
-#include <deque>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 namespace rdmascope {
@@ -27,7 +25,7 @@ public:
 
     static constexpr std::chrono::milliseconds slowAfter{300};
 
-    Jobs();
+    Jobs() = default;
     ~Jobs() override;
 
     bool idle() const { return active_.empty() && postponed_ == 0; }
@@ -49,8 +47,6 @@ signals:
     void started();
     void becameIdle();
     void failed(const QString& message);
-    /// From a worker's thread, for this class alone.
-    void worked(QPrivateSignal);
 
 private:
     friend class JobSlot;
@@ -59,28 +55,22 @@ private:
         JobSlot* slot = nullptr; ///< Null once the result is stale.
         Progress progress;
         QElapsedTimer age;
-        // These are the worker's until the job is among the finished.
+        // These are the worker's until it is done.
         std::function<Delivery(Progress&)> work;
         Delivery delivery;
         std::string error;
+
+        void perform();
     };
-    using Queue = std::deque<std::shared_ptr<Job>>;
 
     void start(const std::shared_ptr<Job>& job);
-    void put(Queue& queue, std::shared_ptr<Job> job);
-    std::shared_ptr<Job> take(Queue& queue);
-    void workOnNext();
-    void finishNext();
+    void finish(const std::shared_ptr<Job>& job);
     void callReportingDamage(const std::function<void()>& callback);
     void announceIfIdle();
 
     std::vector<std::shared_ptr<Job>> active_;
     int postponed_ = 0;
-    /// Jobs cross threads under this lock and not inside Qt's events, whose locks ThreadSanitizer cannot see.
-    std::mutex mutex_;
-    Queue waiting_;
-    Queue finished_;
-    QThreadPool pool_;
+    WorkerPool pool_;
 };
 
 /// One job at a time, off the UI thread. Starting another, or destroying the slot, cancels it and drops its result.
