@@ -67,7 +67,10 @@ public:
         stored_.emplace_back(&trace, sources_);
         sources_ += trace.count<Source>();
         const double weight = weightOf(trace);
-        replay(trace, offset, analysis_, [&](double share) { report(share * weight); });
+        replay(trace, offset, analysis_, [&](double share) {
+            report(share * weight);
+            preview();
+        });
         weightDone_ += weight;
     }
 

@@ -76,9 +76,12 @@ void measureWorkRequests(const Case& trace, const ScanOptions& options, Figures&
         if (!wr.cq)
             return;
         CqFigures& cq = figures.cqs[wr.cq.index()];
-        cq.completions += wr.complete ? 1 : 0;
+        // A Receive overlaps the range for as long as it waits, but a rate counts only what happened in it.
+        const bool endsInRange = !wr.until || options.range.contains(trace.shown(wr.source, wr.until));
+        const std::int64_t completions = wr.complete && endsInRange ? 1 : 0;
+        cq.completions += completions;
         cq.errors += wr.outcome == WrOutcome::Failed || wr.outcome == WrOutcome::PostFailed ? 1 : 0;
-        cq.flushed += wr.outcome == WrOutcome::Flushed ? 1 : 0;
+        cq.flushed += wr.outcome == WrOutcome::Flushed ? completions : 0;
         if (wr.post) {
             ++cq.posts;
             cq.peakDepth = std::max(cq.peakDepth, Number(depths[wr.cq.index()].add(wr.post, wr.until)));
@@ -88,7 +91,7 @@ void measureWorkRequests(const Case& trace, const ScanOptions& options, Figures&
         kind.row.cq = wr.cq;
         kind.row.kind = wr.kind;
         ++kind.row.requests;
-        kind.row.completions += wr.complete ? 1 : 0;
+        kind.row.completions += completions;
         if (const Number latency = wr.latency())
             kind.add(key, *latency);
     };

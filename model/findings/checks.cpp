@@ -67,6 +67,8 @@ void addUp(Check& check, const TableSchema& table, const Term<Outcome> (&terms)[
         check.result = CheckResult::Failed;
     else if (counts[Outcome::NotRecorded] * 2 > total)
         check.note = fmt::format("Only one end of them was recorded; both need {}.", events);
+    else if ((counts[Outcome::NotRecorded] + counts[Outcome::LostInGap]) * 2 > total)
+        check.note = "Most of them were lost in gaps.";
     else
         check.result = CheckResult::Passed;
 }
@@ -80,6 +82,8 @@ Check checkRequests(const Figures& figures, Check check) {
     const bool leavesEarlyOut = check.kind == WrKind::Send && counts.size() > 1;
     const std::int64_t early = leavesEarlyOut ? std::exchange(counts[WrOutcome::PostedBeforeTrace], 0) : 0;
     addUp(check, WorkRequest::schema(), requestTerms, counts, "rpcrdma:*_post_* and rpcrdma:*_wc_*");
+    if (!check.total && !figures.workRequests.empty())
+        check.note = "The trace has other requests but none of these: none was posted, or their events were off.";
     if (early > 0 && check.note.empty())
         check.note = formatCount(early, "more was", "more were") + " posted before the trace.";
     if (const std::int64_t waiting = counts[WrOutcome::StillPosted];
@@ -134,7 +138,7 @@ Check checkCompleteness(const Case& trace) {
         check.counts.push_back(
             {skipped, skipped == 1 ? "line not understood" : "lines not understood", false, &SkippedLineRow::schema()});
     if (gaps > 0)
-        check.note = "The tracer lost " + loss.inWords() + ".";
+        check.note = "It lacks " + loss.inWords() + ".";
     if (gaps == 0 && loss.cuts > 0) {
         check.result = CheckResult::NotChecked;
         check.note = "It is an excerpt, with lines left out in " + formatCount(loss.cuts, "place") + ".";

@@ -119,6 +119,23 @@ TEST_F(Threads, ASourceIsNotLostWhileAQueryHoldsBackTheCaseThatHasIt) {
     EXPECT_EQ(trace().count<Source>(), 3);
 }
 
+TEST_F(Threads, ASlowTaskIsCancelledByItsKey) {
+    JobSlot slot(workspace().jobs(), "Waiting");
+    std::optional<QString> stoppedBy;
+    slot.onStopped = [&](const QString& message) { stoppedBy = message; };
+    const auto untilCancelled = [](Progress& progress) {
+        for (; !progress.cancelled(); std::this_thread::yield()) {
+        }
+        progress.check();
+        return 0;
+    };
+    slot.run(untilCancelled, [](int) {});
+    while (!workspace().jobs().slowJob())
+        QTest::qWait(20);
+    press("Ctrl+.");
+    EXPECT_EQ(stoppedBy, QString());
+}
+
 TEST_F(Threads, DamageFoundOnTheWindowsThreadBecomesABanner) {
     workspace().jobs().postpone(&window(), [] { throw FileError("Block 7 is damaged."); });
     struct Reader : QObject {

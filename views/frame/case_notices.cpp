@@ -44,6 +44,8 @@ void listSkippedLines(Workspace& workspace, Key<Source> source, QWidget* parent)
 std::vector<Banner> caseNotices(Workspace& workspace, CaseOpener& opener, QWidget* parent) {
     const Case& trace = *workspace.trace();
     std::vector<Banner> banners;
+    if (!trace.isComplete() && opener.isReading())
+        banners.push_back({Tone::Plain, "Still reading. Figures and findings may lag behind the rows until the end."});
     for (const SourceWarning& warning : trace.all<SourceWarning>())
         banners.push_back({Tone::Warning, displayedFileName(trace, warning.source) + ": " +
                                               qtText(printable(trace.text(warning.text)))});

@@ -46,7 +46,7 @@ void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::f
     job_.onStopped = [this, previewed, before = workspace_.trace()](const QString& message) {
         previewTimer_.reset();
         if (*previewed && message.isEmpty())
-            return workspace_.showBanner({Tone::Warning, partlyRead});
+            return settlePartlyRead();
         if (*previewed)
             workspace_.openCase(before);
         reportFailure(message);
@@ -66,6 +66,21 @@ void CaseOpener::startOpening(const std::vector<CaseInput>& inputs, const std::f
         if (then)
             workspace_.jobs().whenIdle(this, then);
     });
+}
+
+// A preview's figures and findings may be older than its rows.
+void CaseOpener::settlePartlyRead() {
+    workspace_.showBanner({Tone::Warning, partlyRead});
+    const CasePointer trace = workspace_.newestTrace();
+    if (!trace || trace->isComplete())
+        return;
+    const auto work = [trace](Progress& progress) {
+        Case settled = *trace;
+        runPasses(settled, progress.stopToken());
+        return std::make_shared<const Case>(std::move(settled));
+    };
+    job_.onStopped = [this](const QString& message) { reportFailure(message); };
+    job_.run(work, [this](CasePointer settled) { workspace_.updateCase(std::move(settled)); });
 }
 
 bool CaseOpener::prepareChange() {

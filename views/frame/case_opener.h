@@ -26,6 +26,7 @@ public:
     void setClockOffset(Key<Source> source, Number offset);
     void clearCache();
     void close();
+    bool isReading() const { return job_.running(); }
 
     /// Gets what would end the open case, and runs it unless the user decides otherwise.
     using LeavingGuard = std::function<void(const std::function<void()>& leave)>;
@@ -47,6 +48,7 @@ signals:
 
 private:
     void startOpening(const std::vector<CaseInput>& inputs, const std::function<void()>& then);
+    void settlePartlyRead();
     /// Says why not, if the open case cannot be analysed again now.
     bool prepareChange();
     void reportFailure(const QString& message);

@@ -65,7 +65,8 @@ MainWindow::MainWindow(Theme& theme, QSettings& settings, std::shared_ptr<const 
     bars_->addWidget(pages_ = new QStackedWidget, 1);
     pages_->addWidget(new StartPage(workspace_, opener_));
     pages_->addWidget(makeCasePage());
-    setStatusBar(new StatusLine(workspace_, opener_.jobs()));
+    auto* status = new StatusLine(workspace_, opener_.jobs());
+    setStatusBar(status);
 
     connect(&workspace_.commands(), &Commands::added, this, &MainWindow::place);
     connect(&workspace_, &Workspace::changed, this, &MainWindow::onCaseChanged);
@@ -75,6 +76,8 @@ MainWindow::MainWindow(Theme& theme, QSettings& settings, std::shared_ptr<const 
             view->takeFocus();
     });
     addGoCommands();
+    workspace_.commands().add({MenuSection::GoFind, "Cancel the &running task", QKeySequence("Ctrl+."),
+                               [status] { status->cancelSlowWork(); }});
     addFileCommands();
     addViewCommands();
     addHelpCommands();

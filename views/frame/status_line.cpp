@@ -74,6 +74,7 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
     progress_->setTextVisible(false);
     progress_->setFixedWidth(140);
     cancel_->setText("Cancel");
+    cancel_->setToolTip("Cancel (Ctrl+.)");
     cancel_->setStyleSheet("padding: 0 5px");
     addWidget(text_, 1);
     addPermanentWidget(remark_);
@@ -91,13 +92,14 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
                 ticker_.start();
         });
     }
-    connect(cancel_, &QToolButton::clicked, this,
-            [this] { (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelJobsOlderThan(); });
+    connect(cancel_, &QToolButton::clicked, this, &StatusLine::cancelSlowWork);
     connect(&workspace, &Workspace::notified, this, [this](const QString& text) {
         remark_->setText(fontMetrics().elidedText(text, Qt::ElideMiddle, width() / 2) + "  ");
         remarkTimer_.start(6s);
     });
     connect(&workspace, &Workspace::changed, this, [this](Changes changes) {
+        if (changes & Change::NewCase)
+            remark_->clear();
         if (changes & Change::Rows)
             showCase();
     });
@@ -108,6 +110,10 @@ StatusLine::StatusLine(Workspace& workspace, Jobs& loading)
         showSummary();
     });
     showProgress();
+}
+
+void StatusLine::cancelSlowWork() {
+    (loading_.slowJob() ? loading_ : workspace_.jobs()).cancelJobsOlderThan();
 }
 
 void StatusLine::showCase() {

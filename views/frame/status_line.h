@@ -16,6 +16,9 @@ public:
     /// `loading` holds the import, which has Cancel before any query.
     StatusLine(Workspace& workspace, Jobs& loading);
 
+    /// Whatever it shows the progress of.
+    void cancelSlowWork();
+
 private:
     void showCase();
     void showSummary();

@@ -161,9 +161,9 @@ void OverviewView::showVerdict() {
     const Case& trace = *workspace().trace();
     const Verdict verdict = verdictOf(trace);
     const Markup markup(theme());
-    const Tone tone = verdict.severity != Severity::Info ? toneOf(verdict.severity)
-                      : verdict.isChecked                ? Tone::Good
-                                                         : Tone::Muted;
+    const Tone tone = verdict.severity != Severity::Info      ? toneOf(verdict.severity)
+                      : verdict.isChecked && !verdict.finding ? Tone::Good
+                                                              : Tone::Muted;
     QString html = QString("<table width='100%' cellspacing='0' style='font-size:%1pt'><tr><td "
                            "style='white-space:nowrap; padding-right:4px'>")
                        .arg(font().pointSizeF() * 1.25) +
@@ -188,7 +188,9 @@ void OverviewView::showChecks(const std::vector<LinkedCheck>& checks) {
             const CheckCount& term = check.counts[index];
             if (index > 0)
                 sum += check.total && term.count > 0 ? " + " : ", ";
-            const Tone tone = term.isProblem && term.count > 0 ? Tone::Warning : Tone::Plain;
+            const Tone tone = !term.isProblem || term.count == 0 ? Tone::Plain
+                              : check.total                      ? Tone::Error
+                                                                 : Tone::Warning;
             sum += markup.linked(markup.toned(formatCount(term.count) + ' ' + term.label, tone), links[index]);
         }
         if (!check.note.empty())

@@ -4,6 +4,7 @@
 #include "views/frame/mailbox.h"
 #include "views/tables/column_layout.h"
 
+#include <QDeadlineTimer>
 #include <QHeaderView>
 #include <QLocale>
 #include <QStackedLayout>
@@ -28,6 +29,10 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
     pages_->addWidget(filled);
     pages_->addWidget(empty_);
     setColumns(std::move(columns));
+    view_->table().onDamage = [this](const QString& message) {
+        if (!std::exchange(hasReportedDamage_, true))
+            this->workspace().jobs().postpone(this, [this, message] { this->workspace().showError(message); });
+    };
 
     const auto objectAt = [this](std::int64_t index) { return view_->table().outline().line(index).object; };
     connect(view_, &PagedView::chosen, this, [this, objectAt](std::int64_t index) {
@@ -57,6 +62,7 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
             return;
         earlyTimer_.reset();
         expanded_.clear();
+        hasReportedDamage_ = false;
         view_->setOutline({});
         pages_->setCurrentIndex(0);
     });
@@ -157,6 +163,7 @@ void RowTable::showEvent(QShowEvent* event) {
 
 void RowTable::refresh(Changes changes) {
     const bool narrowed = shared_ && (changes & (Change::Range | Change::Filter));
+    hasStaleFilter_ = hasStaleFilter_ || (shared_ && (changes & Change::Filter));
     if (query_ && (narrowed || (changes & Change::Rows)))
         runQuery(!std::exchange(newQuery_, false) && !narrowed && !(changes & Change::NewCase) && !queryJob_.running());
     if ((changes & Change::Selection) && (!chosenHere_ || workspace().selection() != chosenHere_)) {
@@ -189,9 +196,13 @@ void RowTable::runQuery(bool keepPlace) {
         showOutline(outline, !std::exchange(complete_, true) || keepPlace);
     });
     earlyTimer_ = std::make_unique<QTimer>();
-    connect(earlyTimer_.get(), &QTimer::timeout, this, [this, early] {
-        if (auto rows = early->take(); rows && queryJob_.running())
+    connect(earlyTimer_.get(), &QTimer::timeout, this, [this, early, patience = QDeadlineTimer(Jobs::slowAfter)] {
+        if (auto rows = early->take(); rows && queryJob_.running()) {
             showOutline(Outline(std::move(rows)), !std::exchange(complete_, false));
+        } else if (patience.hasExpired() && queryJob_.running() && std::exchange(hasStaleFilter_, false)) {
+            showMessage("Searching…", "No " + needs_.things + " have passed the filter yet.");
+            emit rowsChanged();
+        }
     });
     if (!keepPlace)
         earlyTimer_->start(150ms);
@@ -201,6 +212,7 @@ void RowTable::showOutline(const Outline& outline, bool keepPlace) {
     const QScrollBar& bar = *view_->scrollBar();
     const bool atEnd = bar.maximum() > 0 && bar.value() == bar.maximum();
     const std::int64_t height = view_->current() ? *view_->current() - view_->top() : -1;
+    hasStaleFilter_ = false;
     view_->setOutline(outline);
     // A selected row that was in sight stays where it is on the screen.
     if (const auto index = outline.find(workspace().selection());

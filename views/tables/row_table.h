@@ -79,6 +79,9 @@ private:
     int sortColumn_ = -1;
     bool descending_ = false;
     bool shared_ = true;
+    bool hasReportedDamage_ = false;
+    /// The rows on screen are those of another filter.
+    bool hasStaleFilter_ = false;
     bool complete_ = true;
     bool revealing_ = false;
     bool newQuery_ = true;

@@ -66,6 +66,8 @@ const TableLine& TableModel::line(int row) const {
     try {
         return cache_[row] = outline_.line(offset_ + row);
     } catch (const std::exception& problem) { // A damaged block; painting is no place to throw from.
+        if (onDamage)
+            onDamage(QString::fromUtf8(problem.what()));
         return cache_[row] = {{}, std::vector<TableCell>(columns_.size(), {"unreadable", Tone::Error, problem.what()})};
     }
 }

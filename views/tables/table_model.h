@@ -15,6 +15,9 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
+    /// Gets the message when a line cannot be read, perhaps while painting.
+    std::function<void(const QString&)> onDamage;
+
     const std::vector<ColumnInfo>& columns() const { return columns_; }
     void setColumns(std::vector<ColumnInfo> columns);
     const Outline& outline() const { return outline_; }

@@ -112,6 +112,7 @@ bool paintBar(Canvas& canvas, const Scene& scene, const Drawing::Bar& bar) {
         canvas.dots(box.left() + 2, label.empty() ? box.right() + 1 : labelBox.left(), middle, color);
         if (!label.empty())
             canvas.dots(labelBox.right(), box.right() + 1, middle, color);
+        canvas.fill(labelBox, colors.background());
         ink = colors.mutedText();
     } else if (span.look == SpanLook::Flushed) {
         const QColor wash = canvas.faded(color, 0.3);

@@ -223,7 +223,8 @@ private:
         paintStack(spansThatStandOut(false), 1, LaneLayout::levelHeight);
         if (fastest == 0)
             return {};
-        return "peak " + formatCount(std::llround(fastest)) + " completions/s" +
+        return (fastest < 1 ? "under 1 completion/s"
+                            : "peak " + formatCount(std::llround(fastest)) + " completions/s") +
                (longest > 0 ? "\n▪ poll delay to " + formatDuration(Duration(longest)) : "");
     }
 

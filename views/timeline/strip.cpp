@@ -88,8 +88,11 @@ void Strip::paintEvent(QPaintEvent*) {
     QPainter painter(this);
     Canvas canvas(painter, theme(), font(), labels_);
     if (!content_.extent.start) {
+        const bool hasTimes = workspace().trace() && workspace().trace()->extent().start;
         if (!job_.running())
-            canvas.text(rect().adjusted(pageMargin, 0, 0, 0), "Nothing in this case has a time.", theme().mutedText());
+            canvas.text(rect().adjusted(pageMargin, 0, 0, 0),
+                        hasTimes ? "The events could not all be read." : "Nothing in this case has a time.",
+                        theme().mutedText());
         return;
     }
     const QRect box = field();

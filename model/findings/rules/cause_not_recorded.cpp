@@ -60,8 +60,8 @@ void raiseTracedFlushes(Diagnosis& diagnosis, Key<Source> source, const std::vec
     draft.connection = first.connection;
     draft.title = count + " flushed, and the trace does not say why";
     draft.headline = "No problems found.";
-    draft.aftermath = fmt::format("{} flushed {}, as any disconnect does; the cause is not in the trace.", count,
-                                  roughlyWhen(trace, draft.at));
+    draft.aftermath = fmt::format("{} flushed{} {}, as any disconnect does; the cause is not in the trace.", count,
+                                  flushes.size() > 1 ? ", the first" : "", roughlyWhen(trace, draft.at));
     draft.explanation =
         draft.title + ". Flushes follow every failure, but also every orderly disconnect, such as an unmount.";
     draft.advice = "If the connection was not closed on purpose, look at what came before, and at the peer. The events "

@@ -13,10 +13,12 @@ struct Losses {
 
 std::string gapInWords(const Gap& gap) {
     const std::string cpu = gap.cpu ? fmt::format("CPU {}", *gap.cpu) : "The tracer";
+    if (!gap.start && !gap.end)
+        return fmt::format("{} lost {}, at unknown times.", cpu,
+                           gap.lost ? formatCount(*gap.lost, "event") : "some or all of its events");
     if (!gap.start)
-        return fmt::format("{}{} overwritten before this.",
-                           gap.lost ? formatCount(*gap.lost, "event was", "events were") : "Events were",
-                           gap.cpu ? " on " + cpu : "");
+        return fmt::format("{}{} {} overwritten before this.", gap.lost ? formatCount(*gap.lost, "event") : "Events",
+                           gap.cpu ? " on " + cpu : "", gap.lost == 1 ? "was" : "were");
     return fmt::format("{} lost {}{}.", cpu, gap.lost ? formatCount(*gap.lost, "event") : "an unknown number of events",
                        gap.end ? " in the next " + formatDuration(gap.end - gap.start) : " from here on");
 }
@@ -75,6 +77,15 @@ void raiseIncomplete(Diagnosis& diagnosis, Key<Source> source, const Losses& los
              ? "That is far more often a flaw of the recording, or an excerpt, than a fault of the device."
              : "Nothing is concluded from what is absent around a gap, so a fault there would go unnoticed."});
     draft.advice = "Record again with a larger buffer or a smaller preset, and write the trace to a local disk.";
+    // The kernel counts what it drops, or says that it cannot. A reader that meets damage warns of it.
+    const std::vector<Key<SourceWarning>> warnings = trace.find(&SourceWarning::source, source);
+    if (!warnings.empty() && !losses.gaps.empty() && eventLossOf(trace, source).counted == 0) {
+        draft.aftermath = "Its file seems to be cut short or damaged. " + draft.aftermath;
+        draft.explanation =
+            sentences({draft.explanation, trace.text(trace.get(warnings.front(), &SourceWarning::text))});
+        draft.advice = "Compare the file's size with the original's, and copy it again. If they are the same, the "
+                       "recording was interrupted or the disk was full: record again.";
+    }
 }
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "model/figures/figures.h"
 #include "model/findings/checks.h"
 #include "model/findings/verdict.h"
 #include "tests/model/findings/constructed_lines.h"
@@ -18,6 +19,26 @@ const std::string lossClient = "faults/link-loss-client-6.12";
 void expectFacts(const std::string& text, std::initializer_list<std::string_view> facts) {
     for (const std::string_view fact : facts)
         EXPECT_THAT(text, HasSubstr(std::string(fact)));
+}
+
+TEST(RecordedFindings, ACutFileIsNotBlamedOnTheTracer) {
+    const std::string whole = dataText("healthy/midstream-v42-6.12.dat");
+    const ImportedTrace cut = importText(whole.substr(0, whole.size() / 2));
+    expectFacts(verdictOf(cut.trace).text, {"cut short"});
+    expectFacts(cut.csv("SELECT advice FROM findings"), {"copy it again"});
+    for (const Check& check : checksOf(cut.trace))
+        EXPECT_TRUE(check.id != "receives" || check.result == CheckResult::NotChecked);
+    expectFacts(importData({"healthy/lossy-6.12.dat"}).csv("SELECT advice FROM findings"), {"larger buffer"});
+}
+
+TEST(RecordedFindings, ARangeCountsOnlyTheCompletionsWithinIt) {
+    const ImportedTrace& imported = importData({lossClient + ".dat"});
+    std::int64_t completions = 0;
+    for (const CqFigures& cq : figuresOf(imported.trace, {{Time(84'000'000'000), Time(87'437'020'000)}}).cqs)
+        completions += cq.posts > 0 ? cq.completions : 0;
+    EXPECT_GT(completions, 0);
+    EXPECT_EQ(imported.number("SELECT count(*) FROM work_requests WHERE complete_ns BETWEEN 84e9 AND 87437020000"),
+              completions);
 }
 
 TEST(RecordedFindings, HealthyRecordingsRaiseNothing) {
