@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
 #include "app/commands/input_options.h"
-#include "model/store/case_file.h"
+#include "model/store/case_file_writer.h"
 
 namespace rdmascope {
 
@@ -16,7 +16,8 @@ void addImportCommand(CommandLine& commandLine) {
     command.text("-o,--output", options->output, "OUT.rdmadb", "The file to write", Need::Required);
     command.run([options] {
         OutputFile out(options->output, options->inputs.paths);
-        writeCaseFile(options->inputs.load(false), out);
+        const auto writer = std::make_shared<CaseFileWriter>(out);
+        writer->finish(options->inputs.load(writer));
         out.commit();
         return ExitCode::Done;
     });

@@ -68,10 +68,11 @@ std::vector<Input> InputOptions::inputs() const {
     return all;
 }
 
-Case InputOptions::load(bool useCache) const {
+Case InputOptions::load(std::shared_ptr<BlobSpool> spool) const {
     Case trace = [&] {
         TerminalProgress progress;
-        return importCase({inputs(), nullptr, useCache}, {[&](double share) { progress.show(share); }});
+        return importCase({.inputs = inputs(), .spool = std::move(spool)},
+                          {[&](double share) { progress.show(share); }});
     }();
     for (const std::string& problem : inputProblems(trace))
         printMessage("warning: " + problem);

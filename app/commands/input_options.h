@@ -14,7 +14,7 @@ struct InputOptions {
     /// Throws UsageError for an offset that is malformed or names no input.
     std::vector<Input> inputs() const;
     /// Imports them, with progress on a terminal and the inputs' warnings on standard error.
-    Case load(bool useCache = true) const;
+    Case load(std::shared_ptr<BlobSpool> spool = nullptr) const;
     /// The same, with a warning if the range misses the trace.
     Case loadFor(TimeRange range) const;
 };

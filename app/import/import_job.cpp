@@ -61,7 +61,8 @@ double weightOf(const Case& trace) {
 /// The caller's thread reads, while a second runs the trackers.
 class Importer {
 public:
-    Importer(const ImportWatcher& watcher, double totalWeight) : watcher_(watcher), totalWeight_(totalWeight) {}
+    Importer(const ImportWatcher& watcher, double totalWeight, std::shared_ptr<BlobSpool> spool)
+        : watcher_(watcher), totalWeight_(totalWeight), analysis_(std::move(spool)) {}
 
     void addStored(const Case& trace, Number offset = {}) {
         stored_.emplace_back(&trace, sources_);
@@ -141,11 +142,12 @@ private:
     WorkQueue queue_;
 };
 
-Case analyse(const std::vector<OpenInput>& inputs, const CasePointer& addTo, const ImportWatcher& watcher) {
+Case analyse(const std::vector<OpenInput>& inputs, const ImportRequest& request, const ImportWatcher& watcher) {
+    const CasePointer& addTo = request.addTo;
     double weight = addTo ? weightOf(*addTo) : 0;
     for (const OpenInput& opened : inputs)
         weight += opened.stored ? weightOf(opened.stored->trace) : static_cast<double>(opened.file.size());
-    Importer importer(watcher, weight);
+    Importer importer(watcher, weight, request.spool);
     if (addTo)
         importer.addStored(*addTo);
     for (const OpenInput& opened : inputs) {
@@ -179,7 +181,7 @@ Case findOrAnalyse(const std::vector<OpenInput>& inputs, const ImportWatcher& wa
         return *lookup.found();
     Case trace;
     try {
-        trace = analyse(inputs, nullptr, {watcher.onProgress, watcher.onPreview, lookup.importStop()});
+        trace = analyse(inputs, {}, {watcher.onProgress, watcher.onPreview, lookup.importStop()});
     } catch (const Cancelled&) {
         if (!lookup.found())
             throw;
@@ -206,11 +208,11 @@ Case importCase(const ImportRequest& request, const ImportWatcher& watcher) {
     for (const Input& input : request.inputs)
         inputs.push_back(openInput(input));
     if (request.addTo)
-        return analyse(inputs, request.addTo, watcher);
+        return analyse(inputs, request, watcher);
     if (inputs.size() == 1 && inputs[0].stored && inputs[0].stored->isCurrent && !inputs[0].input.offset)
         return inputs[0].stored->trace;
-    return request.useCache && areWorthCaching(inputs) ? findOrAnalyse(inputs, watcher)
-                                                       : analyse(inputs, nullptr, watcher);
+    return request.useCache && !request.spool && areWorthCaching(inputs) ? findOrAnalyse(inputs, watcher)
+                                                                         : analyse(inputs, request, watcher);
 }
 
 } // namespace rdmascope

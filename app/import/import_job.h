@@ -14,6 +14,8 @@ struct ImportRequest {
     std::vector<Input> inputs;
     CasePointer addTo; ///< The inputs join this case, whose events keep their keys.
     bool useCache = true;
+    /// Takes the blocks as they are made. With one, the cache is not used.
+    std::shared_ptr<BlobSpool> spool;
 };
 
 /// The callbacks come from the job's threads, one call at a time.

@@ -8,7 +8,8 @@
 
 namespace rdmascope {
 
-Analysis::Analysis() : spool_(std::make_shared<BlobSpool>()), tables_(spool_), events_(spool_) {}
+Analysis::Analysis(std::shared_ptr<BlobSpool> spool)
+    : spool_(spool ? std::move(spool) : std::make_shared<ScratchSpool>()), tables_(spool_), events_(spool_) {}
 
 Key<Source> Analysis::addSource(std::string_view path, Number offset) {
     auto rows = tables_.writer<Source>();

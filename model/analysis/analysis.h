@@ -10,7 +10,8 @@ namespace rdmascope {
 /// Takes batches of events from one or more sources, in any interleaving, and makes a Case. For one thread.
 class Analysis {
 public:
-    Analysis();
+    /// Without a spool, the blocks go to a temporary file.
+    explicit Analysis(std::shared_ptr<BlobSpool> spool = nullptr);
 
     /// An offset, in nanoseconds, aligns the source by hand.
     Key<Source> addSource(std::string_view path, Number offset = {});

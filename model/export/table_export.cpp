@@ -56,7 +56,8 @@ void exportCsv(const Case& trace, const ScanOptions& scope, std::string_view sql
 
 void exportSqlite(const Case& trace, const ScanOptions& scope, OutputFile& out) {
     SqlSession session(withFiguresOf(trace, scope), scope.range);
-    writeDatabase(out, [&](const Database& database) {
+    const DatabaseOutput output(out);
+    output.change([&](const Database& database) {
         for (const TableSchema* view : sqlViews()) {
             database.execute(declarationOf(*view));
             const std::vector<char> marks(view->columns.size() + 1, '?');
@@ -77,6 +78,7 @@ void exportSqlite(const Case& trace, const ScanOptions& scope, OutputFile& out) 
             session.run(rowsToCopy(*view, scope.range), {{}, copy}, scope.stop);
         }
     });
+    output.finish();
 }
 
 std::string_view mainViewOf(const Case& trace) {

@@ -32,13 +32,13 @@ void Blob::fail(std::string_view how) const {
     throw FileError(fmt::format("{} is damaged: block {} {}.", source ? source->name() : "The case", id, how));
 }
 
-std::int64_t BlobSpool::append(std::string_view bytes) {
+std::int64_t ScratchSpool::append(std::string_view bytes) {
     const std::int64_t start = size_.fetch_add(std::ssize(bytes));
     file_.write(start, bytes);
     return start;
 }
 
-std::string BlobSpool::read(std::int64_t id, std::size_t offset, std::size_t length) const {
+std::string ScratchSpool::read(std::int64_t id, std::size_t offset, std::size_t length) const {
     return file_.read(id + static_cast<std::int64_t>(offset), length);
 }
 

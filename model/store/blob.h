@@ -30,10 +30,17 @@ struct Blob {
     [[noreturn]] void fail(std::string_view how) const;
 };
 
-/// Holds blobs until their case is saved. Safe from several threads.
+/// Takes the blobs of a case that is being made. Safe from several threads.
 class BlobSpool : public BlobSource {
 public:
-    std::int64_t append(std::string_view bytes);
+    /// Returns the blob's id.
+    virtual std::int64_t append(std::string_view bytes) = 0;
+};
+
+/// Keeps them in a temporary file.
+class ScratchSpool : public BlobSpool {
+public:
+    std::int64_t append(std::string_view bytes) override;
     std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override;
 
 private:

@@ -1,7 +1,8 @@
 #include "model/store/case_file.h"
 
 #include "model/store/block_index.h"
-#include "model/store/compression.h"
+#include "model/store/case_file_writer.h"
+#include "model/store/case_format.h"
 #include "model/store/descriptor_database.h"
 #include "model/store/sqlite.h"
 
@@ -13,24 +14,6 @@
 
 namespace rdmascope {
 namespace {
-
-constexpr std::int64_t applicationId = 0x52444d41; // "RDMA"
-/// Covers the container and the tables of source_rows.h, whose rows may gain members only at their end.
-constexpr std::int64_t formatVersion = 2;
-/// Raise it when a tracker or a pass gives other results for the same events.
-constexpr int analysisVersion = 2;
-
-/// Differs whenever stored results may not be what this program would work out.
-std::string analysisFingerprint() {
-    std::string fingerprint = std::to_string(analysisVersion);
-    for (const TableSchema* schema : allTables()) {
-        fingerprint += fmt::format(" {}:", schema->name);
-        for (const ColumnType& type : schema->cellTypes)
-            fingerprint += type.labels.empty() ? std::string(1, "ntkse"[static_cast<int>(type.kind)])
-                                               : fmt::format("e{}", type.labels.size());
-    }
-    return fingerprint;
-}
 
 bool holdsInput(const TableSchema* schema) {
     const auto inputs = {&Source::schema(),         &EventRow::schema(),      &EventTypeRow::schema(), &Gap::schema(),
@@ -58,15 +41,8 @@ public:
 
     std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override {
         const std::lock_guard lock(mutex_);
-        sqlite3_blob* opened = nullptr;
-        sqlite3_blob_open(database_.get(), "main", "blobs", "data", id, 0, &opened);
-        const std::unique_ptr<sqlite3_blob, int (*)(sqlite3_blob*)> blob(opened, sqlite3_blob_close);
-        if (blob && offset + length <= static_cast<std::size_t>(sqlite3_blob_bytes(opened))) {
-            std::string bytes(length, '\0');
-            if (sqlite3_blob_read(opened, bytes.data(), static_cast<int>(length), static_cast<int>(offset)) ==
-                SQLITE_OK)
-                return bytes;
-        }
+        if (std::optional<std::string> bytes = readStoredBlob(database_, id, offset, length))
+            return std::move(*bytes);
         throw FileError(fmt::format("{} is damaged: block {} cannot be read.", name_, id));
     }
 
@@ -83,11 +59,11 @@ std::int64_t pragmaOf(const Database& database, std::string_view name) {
 }
 
 void checkFormat(const Database& database, const std::string& name) {
-    if (pragmaOf(database, "application_id") != applicationId)
+    if (pragmaOf(database, "application_id") != caseApplicationId)
         throw FileError(fmt::format("{} is a SQLite database, but not a .rdmadb.", name));
-    if (const std::int64_t version = pragmaOf(database, "user_version"); version > formatVersion)
+    if (const std::int64_t version = pragmaOf(database, "user_version"); version > caseFormatVersion)
         throw FileError(fmt::format("{} has format version {}, and this rdmascope reads up to {}: use a newer release.",
-                                    name, version, formatVersion));
+                                    name, version, caseFormatVersion));
 }
 
 /// The file's named parts. Their list is stored with a checksum, so that damage cannot drop a part unseen.
@@ -134,32 +110,7 @@ bool looksLikeCaseFile(std::string_view head) {
 }
 
 void writeCaseFile(const Case& trace, OutputFile& out, const std::stop_token& stop) {
-    writeDatabase(out, [&](const Database& database) {
-        database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};"
-                                     "CREATE TABLE blobs(id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
-                                     applicationId, formatVersion));
-        Statement insert(database, "INSERT INTO blobs VALUES(?, ?)");
-        std::int64_t blobs = 0;
-        const auto store = [&](const std::string& bytes) {
-            throwIfStopped(stop);
-            insert.bind(1, ++blobs).bindBlob(2, bytes).step();
-            return blobs;
-        };
-        TextPool parts;
-        const auto addPart = [&](const std::string& name, const std::string& bytes) {
-            parts.intern(fmt::format("{} {} {}", store(bytes), bytes.size(), name));
-        };
-        addPart("analysis", compressed(trace.isComplete() ? analysisFingerprint() : "incomplete"));
-        addPart("texts", compressed(encodeTexts(trace.texts())));
-        for (const auto& [name, blob] : trace.attachments())
-            addPart("attachment/" + name, blob.bytes());
-        for (const TableSchema* schema : allTables())
-            addPart(fmt::format("table/{}", schema->name),
-                    compressed(
-                        encodeBlockIndex(trace.table(*schema), [&](const Blob& blob) { return store(blob.bytes()); })));
-        const std::string list = compressed(encodeTexts(parts));
-        insert.bind(1, std::int64_t{0}).bindBlob(2, list).step();
-    });
+    CaseFileWriter(out).finish(trace, stop);
 }
 
 OpenedCase openCaseFile(int descriptor, const std::string& name) {

@@ -6,23 +6,6 @@
 #include <sqlite3.h>
 
 namespace rdmascope {
-namespace {
-
-template <class File>
-void buildDatabase(int descriptor, const File& file, const std::function<void(const Database&)>& fill) {
-    const Database database = openDatabaseIn(descriptor, SQLITE_OPEN_READWRITE);
-    try {
-        database.execute(
-            "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN EXCLUSIVE");
-        fill(database);
-        database.execute("COMMIT");
-    } catch (const SqlError& error) {
-        const int cause = lastWriteError(database);
-        file.fail(cause != 0 ? std::strerror(cause) : error.what());
-    }
-}
-
-} // namespace
 
 Database::Database(const std::string& path, int flags, const char* fileSystem) : handle_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
@@ -93,17 +76,44 @@ std::string Statement::text(int column) const {
     return bytes ? std::string(bytes, static_cast<std::size_t>(sqlite3_column_bytes(get(), column))) : std::string();
 }
 
-void writeDatabase(OutputFile& out, const std::function<void(const Database&)>& fill) {
-    if (const std::optional<int> descriptor = out.seekableDescriptor())
-        return buildDatabase(*descriptor, out, fill);
-    const ScratchFile scratch;
-    buildDatabase(scratch.descriptor(), scratch, fill);
+DatabaseOutput::DatabaseOutput(OutputFile& out)
+    : out_(out), scratch_(out.seekableDescriptor() ? nullptr : std::make_unique<ScratchFile>()),
+      database_(openDatabaseIn(scratch_ ? scratch_->descriptor() : out.seekableDescriptor().value_or(-1),
+                               SQLITE_OPEN_READWRITE)) {
+    change([](const Database& database) {
+        // Vacuuming gives back the room of what is deleted before the end.
+        database.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                         "PRAGMA secure_delete = OFF; PRAGMA auto_vacuum = FULL; BEGIN EXCLUSIVE");
+    });
+}
+
+void DatabaseOutput::change(const std::function<void(const Database&)>& work) const {
+    // Without a journal, nothing can be trusted after a failed write, and another thread may come next.
+    if (lastWriteError(database_) != 0)
+        fail({});
+    try {
+        work(database_);
+    } catch (const SqlError& error) {
+        fail(error.what());
+    }
+}
+
+void DatabaseOutput::fail(std::string_view cause) const {
+    if (const int error = lastWriteError(database_))
+        cause = std::strerror(error);
+    if (scratch_)
+        scratch_->fail(cause);
+    out_.fail(cause);
+}
+
+void DatabaseOutput::finish() const {
+    change([](const Database& database) { database.execute("COMMIT"); });
     constexpr std::int64_t piece = 1 << 20;
-    for (std::int64_t offset = 0;; offset += piece) {
-        const std::string bytes = scratch.read(offset, piece);
+    for (std::int64_t offset = 0; scratch_; offset += piece) {
+        const std::string bytes = scratch_->read(offset, piece);
         if (bytes.empty())
             return;
-        out.write(bytes);
+        out_.write(bytes);
     }
 }
 

@@ -54,8 +54,22 @@ private:
     std::string_view rest_;
 };
 
-/// Builds a new SQLite file in one transaction and gives its bytes to `out`, without committing that.
-/// SQLite's errors become FileErrors.
-void writeDatabase(OutputFile& out, const std::function<void(const Database&)>& fill);
+/// A new SQLite file, built in one transaction, whose bytes go to an output. SQLite's errors become FileErrors.
+class DatabaseOutput {
+public:
+    explicit DatabaseOutput(OutputFile& out);
+
+    const Database& database() const { return database_; }
+    void change(const std::function<void(const Database&)>& work) const;
+    /// It does not commit the output.
+    void finish() const;
+    [[noreturn]] void fail(std::string_view cause) const;
+
+private:
+    OutputFile& out_;
+    /// Only for a pipe or a device, where SQLite cannot go back and forth.
+    std::unique_ptr<ScratchFile> scratch_;
+    Database database_;
+};
 
 } // namespace rdmascope

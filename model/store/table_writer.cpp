@@ -60,19 +60,22 @@ void TableStorage::awaitPacking() const {
 }
 
 void TableStorage::packOldest() {
-    awaitPacking();
     if (!packer_)
         packer_ = std::make_unique<WorkQueue>();
-    spare_ = std::exchange(packing_, std::move(recent_.front()));
+    if (packing_.size() > packer_->unfinished()) {
+        spare_ = std::move(packing_.front());
+        packing_.pop_front();
+    }
+    const RecentBlock& oldest = packing_.emplace_back(std::move(recent_.front()));
     recent_.erase(recent_.begin());
-    const std::byte* rows = packing_.rows.get();
+    const std::byte* rows = oldest.rows.get();
     const auto block = std::make_shared<StoredBlock>();
     table_.blocks.push_back(block);
     packer_->push([block, rows, width = rowBytes_ / sizeof(Cell), spool = spool_] {
         *block = packBlock(rows, blockRows, width, spool);
     });
     for (std::size_t place = 0; place < blockRows; ++place)
-        if (packing_.isOpen[place])
+        if (oldest.isOpen[place])
             keepLateRow(packedRows_ + place, rows, true);
     packedRows_ += blockRows;
 }

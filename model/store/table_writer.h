@@ -68,7 +68,8 @@ private:
     std::unordered_map<std::size_t, LateRow> lateRows_;
     std::size_t closedLateRows_ = 0;
     std::map<std::size_t, Bytes> unpacked_;
-    RecentBlock packing_;
+    /// Oldest first. Those that the packer is done with become spare.
+    std::deque<RecentBlock> packing_;
     /// Only a table that outgrows its recent blocks gets a thread. It is the last member, so that it ends first.
     std::unique_ptr<WorkQueue> packer_;
 };

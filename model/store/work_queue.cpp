@@ -1,6 +1,11 @@
 #include "model/store/work_queue.h"
 
 namespace rdmascope {
+namespace {
+
+constexpr std::size_t mostWaiting = 16;
+
+} // namespace
 
 WorkQueue::WorkQueue() : thread_([this] { run(); }) {}
 
@@ -14,9 +19,10 @@ WorkQueue::~WorkQueue() {
 }
 
 void WorkQueue::push(std::function<void()> job) {
-    constexpr std::size_t mostWaiting = 8;
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return jobs_.size() < mostWaiting || failure_; });
+    // Waking for each free place would have the threads take turns, and leave a core idle at each turn.
+    if (jobs_.size() >= mostWaiting)
+        changed_.wait(lock, [&] { return jobs_.size() <= mostWaiting / 2 || failure_; });
     if (failure_)
         std::rethrow_exception(failure_);
     jobs_.push_back(std::move(job));
@@ -28,6 +34,11 @@ void WorkQueue::drain() {
     changed_.wait(lock, [&] { return (jobs_.empty() && !isBusy_) || failure_; });
     if (failure_)
         std::rethrow_exception(failure_);
+}
+
+std::size_t WorkQueue::unfinished() {
+    const std::lock_guard lock(mutex_);
+    return jobs_.size() + (isBusy_ ? 1 : 0);
 }
 
 void WorkQueue::run() {
@@ -50,7 +61,8 @@ void WorkQueue::run() {
         lock.lock();
         failure_ = failure;
         isBusy_ = false;
-        changed_.notify_all();
+        if (jobs_.size() <= mostWaiting / 2 || failure_)
+            changed_.notify_all();
     }
 }
 

@@ -18,6 +18,7 @@ public:
 
     void push(std::function<void()> job);
     void drain();
+    std::size_t unfinished();
 
 private:
     void run();

@@ -6,6 +6,7 @@
 #include "model/notes/notebook.h"
 #include "model/sql/result_writer.h"
 #include "model/store/case_file.h"
+#include "model/store/case_file_writer.h"
 #include "model/store/event_reader.h"
 #include "model/store/table_writer.h"
 #include "tests/support/imported_trace.h"
@@ -71,6 +72,29 @@ TEST_F(CaseFile, KeepsItsNotesBehindAnotherInput) {
     EXPECT_EQ(EventReader(behind).line(after[0].anchor.event), EventReader(alone).line(before[0].anchor.event));
 }
 
+TEST_F(CaseFile, WrittenDuringTheImportItKeepsNoReplacedBlock) {
+    const std::string lossy = "healthy/lossy-6.12.dat";
+    OutputFile out(path);
+    const auto writer = std::make_shared<CaseFileWriter>(out);
+    writer->finish(importCase({.inputs = {{dataPath(lossy)}}, .spool = writer}));
+    out.commit();
+    const char* sql = "SELECT outcome, count(*), sum(post_ns) FROM work_requests GROUP BY 1";
+    EXPECT_EQ(open().csv(sql), importData({lossy}).csv(sql));
+
+    const auto contents = [&] {
+        const Database database(path, SQLITE_OPEN_READONLY);
+        Statement query(
+            database, "SELECT count(*) || (SELECT ' ' || min(integrity_check) FROM pragma_integrity_check) FROM blobs");
+        return query.step() ? query.text(0) : "";
+    };
+    const std::string direct = contents();
+    OutputFile copy(path);
+    writeCaseFile(importData({lossy}).trace, copy);
+    copy.commit();
+    EXPECT_EQ(direct, contents());
+    EXPECT_THAT(direct, testing::EndsWith(" ok"));
+}
+
 TEST_F(CaseFile, NewerFormatIsRefusedByName) {
     Database(path, SQLITE_OPEN_READWRITE).execute("PRAGMA user_version = 99");
     EXPECT_THAT([&] { open(); }, ThrowsMessage<FileError>(HasSubstr("format version 99")));
@@ -118,7 +142,7 @@ TEST_F(CaseFile, OutputIsWholeOrAbsent) {
 }
 
 TEST(TableWriter, KeepsEveryChangeToOldAndOpenRows) {
-    TableStorage storage(Gap::schema(), std::make_shared<BlobSpool>());
+    TableStorage storage(Gap::schema(), std::make_shared<ScratchSpool>());
     TableWriter<Gap> rows(storage);
     std::vector<Number> expected;
     std::mt19937_64 random(20049);

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/store/case.h"
+#include "model/store/sqlite.h"
+
+namespace rdmascope {
+
+/// A .rdmadb being written. As the spool of an analysis it takes each block once, when the block is made.
+/// It must not outlive the output, which the caller commits.
+class CaseFileWriter : public BlobSpool {
+public:
+    explicit CaseFileWriter(OutputFile& out);
+
+    std::int64_t append(std::string_view bytes) override;
+    std::string read(std::int64_t id, std::size_t offset, std::size_t length) const override;
+
+    /// Adds what it lacks of the case, and drops the blocks that were replaced.
+    void finish(const Case& trace, const std::stop_token& stop = {});
+
+private:
+    void store(std::int64_t id, std::string_view bytes);
+
+    mutable std::mutex mutex_;
+    DatabaseOutput output_;
+    std::int64_t lastId_ = 0;
+};
+
+} // namespace rdmascope
