@@ -52,7 +52,8 @@ CasePointer Previewer::complete(Case snapshot) {
             runPasses(trace, stop);
             return Run{std::move(trace), Clock::now(), Clock::now() - start};
         });
-        if ((!last_ || last_->took < patience) && running_.wait_for(patience) == std::future_status::ready) {
+        // Without a first result, the window's own thread would work out the figures.
+        if (!last_ || (last_->took < patience && running_.wait_for(patience) == std::future_status::ready)) {
             last_ = running_.get();
             return std::make_shared<Case>(last_->trace);
         }
