@@ -8,7 +8,7 @@ namespace {
 constexpr auto folderKey = "folder";
 
 QFileDialog* fileDialog(QWidget* parent, QSettings& settings, const QString& title) {
-    
+
     auto* dialog = new QFileDialog(parent, title, settings.value(folderKey).toString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [&settings](const QStringList& paths) {
@@ -19,14 +19,16 @@ QFileDialog* fileDialog(QWidget* parent, QSettings& settings, const QString& tit
 
 } // namespace
 
-void askWhatToOpen(QWidget* parent, QSettings& settings, const QString& title, std::function<void(const QStringList&)> open) {
+void askWhatToOpen(QWidget* parent, QSettings& settings, const QString& title,
+                   std::function<void(const QStringList&)> open) {
     QFileDialog* dialog = fileDialog(parent, settings, title);
     dialog->setFileMode(QFileDialog::ExistingFiles);
     QObject::connect(dialog, &QFileDialog::filesSelected, parent, std::move(open));
     dialog->open();
 }
 
-void askWhereToSave(QWidget* parent, QSettings& settings, const QString& name, const QString& suffix, std::function<void(const QString&)> save) {
+void askWhereToSave(QWidget* parent, QSettings& settings, const QString& name, const QString& suffix,
+                    std::function<void(const QString&)> save) {
     QFileDialog* dialog = fileDialog(parent, settings, "Save as ." + suffix);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setNameFilter(QString(".%1 files (*.%1)").arg(suffix));

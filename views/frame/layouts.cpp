@@ -42,12 +42,12 @@ QWidget* underBar(QLayout* bar, QWidget* content) {
 }
 
 QWidget* scrollingWhenLow(QWidget* content) {
-auto* page = new QScrollArea;
-page->setWidget(content);
-page->setWidgetResizable(true);
-page->setFrameShape(QFrame::NoFrame);
-page->setFocusPolicy(Qt::NoFocus);
-return page;
+    auto* page = new QScrollArea;
+    page->setWidget(content);
+    page->setWidgetResizable(true);
+    page->setFrameShape(QFrame::NoFrame);
+    page->setFocusPolicy(Qt::NoFocus);
+    return page;
 }
 
 void discardWidgets(QLayout& layout) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <QBoxLayout>
 #include <QSettings>
 #include <QSplitter>
-#include <QBoxLayout>
 
 namespace rdmascope {
 
