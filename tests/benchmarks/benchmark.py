@@ -220,7 +220,9 @@ class Benchmark:
         row(f"import its {self.events_in(self.other):,} events", ours, f"the single trace: {self.ours}",
             f"{ours.seconds / self.ours.seconds:.1f} times")
         window, single = self.window_on(self.other, 1), self.window
-        for what, long, short in [("open its .rdmadb", window.opening, single.opening),
+        openings = (min(self.window_figures("--opening", stored)["first_frame"]["ms"] for _ in range(self.runs))
+                    for stored in (self.other, self.stored))
+        for what, long, short in [("open its .rdmadb", *openings),
                                   ("pan or zoom frame, p95, at the worst zoom", window.frame, single.frame)]:
             row(what, f"{long:.0f} ms", f"the single trace: {short:.0f} ms", f"{long / short:.1f} times")
         window.show_views()

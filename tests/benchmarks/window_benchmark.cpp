@@ -1,6 +1,6 @@
 // Times the real window on one case, and prints the figures as JSON: window_benchmark FILE.rdmadb
-// With --importing FILE, it times the window while a trace is still being read.
-// It draws off screen at 1920x1080, unless QT_QPA_PLATFORM says otherwise. All times are milliseconds.
+// With --importing FILE, it times the window while a trace is still being read; with --opening FILE, only its first
+// frame. It draws off screen at 1920x1080, unless QT_QPA_PLATFORM says otherwise. All times are milliseconds.
 
 #include "app/window/application.h"
 #include "app/window/assemble.h"
@@ -77,10 +77,15 @@ public:
         settle();
     }
 
-    QJsonObject run(const std::string& path) {
+    QJsonObject runOpening(const std::string& path) {
         QJsonObject result{{"first_frame", measure([&] { window_->opener().open({{path}}); })}};
         if (!workspace().trace())
             throw FileError("Cannot open " + path + ".");
+        return result;
+    }
+
+    QJsonObject run(const std::string& path) {
+        QJsonObject result = runOpening(path);
         QJsonObject views;
         for (const View* view : workspace().views())
             views[QString::fromStdString(view->name())] = measureView(*view);
@@ -248,9 +253,9 @@ private:
 
 int main(int count, char** arguments) {
     using namespace rdmascope;
-    const bool isImporting = count == 3 && std::string_view(arguments[1]) == "--importing";
-    if (count != 2 && !isImporting) {
-        std::fputs("Usage: window_benchmark FILE.rdmadb | --importing FILE\n", stderr);
+    const std::string_view mode = count == 3 ? arguments[1] : "";
+    if (count != 2 && mode != "--importing" && mode != "--opening") {
+        std::fputs("Usage: window_benchmark [--importing | --opening] FILE\n", stderr);
         return 2;
     }
     try {
@@ -263,7 +268,9 @@ int main(int count, char** arguments) {
         Theme theme(Theme::Mode::Light);
         WindowBenchmark benchmark(theme, settings);
         const double startUp = milliseconds(sinceStart);
-        QJsonObject result = isImporting ? benchmark.runWhileImporting(arguments[2]) : benchmark.run(arguments[1]);
+        QJsonObject result = mode == "--importing" ? benchmark.runWhileImporting(arguments[2])
+                             : mode == "--opening" ? benchmark.runOpening(arguments[2])
+                                                   : benchmark.run(arguments[1]);
         result["start_up_ms"] = startUp;
         std::fputs(QJsonDocument(result).toJson().constData(), stdout);
         return 0;

@@ -39,6 +39,10 @@ void WorkerPool::run(std::function<void()> work, std::function<void()> then) {
 }
 
 void WorkerPool::serve(const std::stop_token& stop) {
+    // An import keeps several threads busy, which must not hold up the window's. On Linux this is for one thread and
+    // those that it starts.
+    constexpr int politeness = 8;
+    [[maybe_unused]] const int niceness = nice(politeness);
     std::unique_lock lock(mutex_);
     while (arrived_.wait(lock, stop, [this] { return !waiting_.empty(); }) && !stop.stop_requested()) {
         Task task = std::move(waiting_.front());
