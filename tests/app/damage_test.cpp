@@ -43,12 +43,20 @@ TEST(Damage, AFullDiskIsOneSentenceAndLeavesNothing) {
 }
 
 TEST(Damage, AKilledRunLeavesTheOldOutputOrTheNew) {
-    for (const std::string command : {"import", "export --format sqlite", "report --format md"})
-        EXPECT_EQ(runScript(withTrace + "command='" + command + R"sh('; rdmascope $command t.txt -o whole
+    // Outputs are compared by what they hold: threads store a case's blocks in any order, so its bytes and size vary.
+    const std::pair<std::string, std::string> commandsAndReaders[] = {
+        {"import", R"(rdmascope query "$1" --format csv --sql 'SELECT * FROM events')"},
+        {"export --format sqlite", R"(sqlite3 "$1" .dump)"},
+        {"report --format md", R"(cat "$1")"},
+    };
+    for (const auto& [command, reader] : commandsAndReaders)
+        EXPECT_EQ(runScript(withTrace + fmt::format("command='{}'; held() {{ {} | cksum; }}", command, reader) + R"sh(
+            rdmascope $command t.txt -o whole; whole=$(held whole)
+            [ "$whole" != "$(cksum </dev/null)" ] || echo empty
             rdmascope cache --clear >/dev/null
             for wait in 0.01 0.03 0.06 0.1 0.15 0.25 0.5; do
                 echo old >out; timeout -s KILL $wait rdmascope $command t.txt -o out
-                [ "$(wc -c <out)" = "$(wc -c <whole)" ] || [ "$(cat out)" = old ] || echo broken
+                echo old | cmp -s - out || [ "$(held out)" = "$whole" ] || echo broken
             done 2>/dev/null
             rdmascope $command t.txt -o out; count t.txt; left; ls -A "$XDG_CACHE_HOME/rdmascope" | wc -l)sh")
                       .output,
