@@ -1,8 +1,10 @@
 #include "model/query/event_selection.h"
 
 #include "model/query/event_search.h"
+#include "model/query/filter_team.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace rdmascope {
 namespace {
@@ -12,8 +14,8 @@ constexpr Time endOfTime(std::numeric_limits<Cell>::max());
 /// Walks the events of one source that pass, a block at a time.
 class SourceCursor {
 public:
-    SourceCursor(const Case& trace, Key<Source> source, TimeRange range, const RowFilter& filter)
-        : trace_(&trace), source_(source), range_(range), filter_(&filter) {
+    SourceCursor(const Case& trace, Key<Source> source, TimeRange range, FilterTeam& filters)
+        : trace_(&trace), source_(source), range_(range), filters_(&filters) {
         for (const Block<EventRow>& block : trace.blocks<EventRow>())
             if (block.mayHold(&EventRow::source, source) && trace.mayOverlap(EventRow::schema(), block, range))
                 blocks_.push_back(block);
@@ -42,42 +44,80 @@ public:
 private:
     /// False if that has dealt with the whole block.
     bool load(Time limit, KeyRuns& out) {
-        const Block<EventRow>& block = blocks_[nextBlock_++];
-        const Bounds<Key<Source>> sources = block.bounds(&EventRow::source);
-        const Bounds<Time> times = block.bounds(&EventRow::time);
-        const Time last = trace_->shown(source_, times.most);
-        const bool inRange = range_.contains(trace_->shown(source_, times.least)) && range_.contains(last);
-        if (filter_->empty() && sources.least == sources.most && inRange && last <= limit) {
-            out.append(block.firstKey(), static_cast<std::int64_t>(block.size()));
-            reached_ = std::max(reached_, last);
-            return false;
-        }
+        const Block<EventRow>& block = blocks_[nextBlock_];
+        const Time last = trace_->shown(source_, block.bounds(&EventRow::time).most);
+        const bool passesWhole = filters_->empty() && liesWhollyWithin(block) && last <= limit;
         next_ = 0;
-        places_ = trace_->overlapping(EventRow::schema(), block,
-                                      inRange && sources.least == sources.most ? TimeRange() : range_);
-        if (sources.least != sources.most)
-            std::erase_if(places_, [&, column = block.column(&EventRow::source)](std::size_t place) {
-                return column[place] != source_;
-            });
-        filter_->keep(block, places_);
+        places_ = passesWhole ? Places() : takePassing();
+        ++nextBlock_;
+        if (passesWhole)
+            out.append(block.firstKey(), static_cast<std::int64_t>(block.size()));
         if (!places_.empty())
             times_ = block.column(&EventRow::time);
-        else if (sources.least == sources.most)
+        else if (hasOneSource(block))
             reached_ = std::max(reached_, last);
         return !places_.empty();
+    }
+
+    /// Of the next block. A filter is put to many blocks at once.
+    Places takePassing() {
+        if (filters_->empty())
+            return candidatesIn(blocks_[nextBlock_]);
+        if (passing_.empty())
+            std::ranges::move(
+                filters_->keepInFirst(std::span(blocks_).subspan(nextBlock_),
+                                      [this](const Block<EventRow>& block) { return candidatesIn(block); }),
+                std::back_inserter(passing_));
+        Places places = std::move(passing_.front());
+        passing_.pop_front();
+        return places;
+    }
+
+    static bool hasOneSource(const Block<EventRow>& block) {
+        const Bounds<Key<Source>> sources = block.bounds(&EventRow::source);
+        return sources.least == sources.most;
+    }
+
+    bool liesWhollyWithin(const Block<EventRow>& block) const {
+        const Bounds<Time> times = block.bounds(&EventRow::time);
+        return hasOneSource(block) && range_.contains(trace_->shown(source_, times.least)) &&
+               range_.contains(trace_->shown(source_, times.most));
+    }
+
+    /// The source's events in the range.
+    Places candidatesIn(const Block<EventRow>& block) const {
+        Places places = trace_->overlapping(EventRow::schema(), block, liesWhollyWithin(block) ? TimeRange() : range_);
+        if (!hasOneSource(block))
+            std::erase_if(places, [&, column = block.column(&EventRow::source)](std::size_t place) {
+                return column[place] != source_;
+            });
+        return places;
     }
 
     const Case* trace_;
     Key<Source> source_;
     TimeRange range_;
-    const RowFilter* filter_;
+    FilterTeam* filters_;
     std::vector<Block<EventRow>> blocks_;
     std::size_t nextBlock_ = 0;
+    std::deque<Places> passing_;
     Places places_;
     std::size_t next_ = 0;
     Cells<Time> times_;
     Time reached_;
 };
+
+RowFilter filterFor(const Case& trace, const EventQuery& query) {
+    RowFilter filter(trace, EventRow::schema(), query.filter);
+    if (query.among) {
+        std::vector<Cell> keys(query.among->size());
+        std::ranges::transform(*query.among, keys.begin(), &Key<EventRow>::operator*);
+        filter.requireFirst(keysTest(std::move(keys)));
+    }
+    if (!query.pattern.empty())
+        filter.require(eventPatternTest(trace, query.pattern));
+    return filter;
+}
 
 } // namespace
 
@@ -108,17 +148,10 @@ void KeyRuns::forEachRun(const std::function<void(std::int64_t, std::int64_t)>& 
 }
 
 KeyRuns selectEvents(const Case& trace, const EventQuery& query, Progress& progress) {
-    RowFilter filter(trace, EventRow::schema(), query.filter);
-    if (query.among) {
-        std::vector<Cell> keys(query.among->size());
-        std::ranges::transform(*query.among, keys.begin(), &Key<EventRow>::operator*);
-        filter.requireFirst(keysTest(std::move(keys)));
-    }
-    if (!query.pattern.empty())
-        filter.require(eventPatternTest(trace, query.pattern));
+    FilterTeam filters([&] { return filterFor(trace, query); }, progress);
     std::vector<SourceCursor> cursors;
     for (std::int64_t source = 1; source <= trace.count<Source>(); ++source)
-        cursors.emplace_back(trace, Key<Source>(source), query.range, filter);
+        cursors.emplace_back(trace, Key<Source>(source), query.range, filters);
     const auto blocksLeft = [&] {
         std::size_t left = 0;
         for (const SourceCursor& cursor : cursors)

@@ -33,10 +33,6 @@ constexpr char lowerAscii(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
 }
 
-constexpr bool isWordCharacter(char letter) {
-    return (letter >= '0' && letter <= '9') || (lowerAscii(letter) >= 'a' && lowerAscii(letter) <= 'z');
-}
-
 template <class Integer> Number wholeNumber(std::string_view text, int base) {
     Integer value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);

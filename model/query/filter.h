@@ -71,6 +71,11 @@ private:
 /// A value as it must be typed: in quotes if it has spaces or would read as another kind of term.
 std::string quotedForFilter(std::string_view value);
 
+/// An ASCII letter or digit.
+constexpr bool isWordCharacter(char letter) {
+    return (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
+}
+
 /// Whether the text has this word or phrase, in any case, with no letter or digit right before or after it.
 bool containsWord(std::string_view text, std::string_view word);
 bool equalIgnoringCase(std::string_view one, std::string_view other);

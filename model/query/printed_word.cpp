@@ -11,10 +11,6 @@
 namespace rdmascope {
 namespace {
 
-bool isLetterOrDigit(char letter) {
-    return (letter >= '0' && letter <= '9') || ((letter | 0x20) >= 'a' && (letter | 0x20) <= 'z');
-}
-
 std::vector<std::string> matchesOf(const RE2& pattern, std::string_view text) {
     std::vector<std::string> matches;
     re2::StringPiece rest(text.data(), text.size());
@@ -57,8 +53,8 @@ std::vector<bool> loneNumbersIn(std::string_view format) {
         std::string_view before = format.substr(0, at);
         before.remove_suffix(before.ends_with("0x") && !before.ends_with("%0x") ? 2 : 0);
         const std::string_view after = format.substr(last + 1, 1);
-        const bool touches = (!before.empty() && (isLetterOrDigit(before.back()) || before.back() == '%')) ||
-                             (!after.empty() && (isLetterOrDigit(after[0]) || after[0] == '%'));
+        const bool touches = (!before.empty() && (isWordCharacter(before.back()) || before.back() == '%')) ||
+                             (!after.empty() && (isWordCharacter(after[0]) || after[0] == '%'));
         if (format[last] != '%')
             areLone.push_back(!touches && RE2::FullMatch({format.data() + at + 1, last - at}, integer));
         at = last;
@@ -78,7 +74,8 @@ struct FieldUses {
     std::set<std::string> otherwise;
 };
 
-FieldUses fieldUsesIn(const EventType& type) {
+/// A word without numbers cannot be part of a computed one either. A division or an index can stop the printing.
+FieldUses fieldUsesIn(const EventType& type, bool wordHasNumbers) {
     static const RE2 wholeField(R"(\(*(?:\((?:unsigned|long|int|u32|u64)+\))?\(*REC->(\w+)\)*)", RE2::Latin1);
     static const RE2 name(R"((\w+))", RE2::Latin1);
     const std::optional<FormatParts> format = splitFormat(type.format, 8);
@@ -90,7 +87,7 @@ FieldUses fieldUsesIn(const EventType& type) {
     for (std::size_t argument = 0; argument < areLone.size(); ++argument) {
         if (std::string field; areLone[argument] && RE2::FullMatch(parts[argument + 1], wholeField, &field))
             uses.asLoneNumber.insert(field);
-        else
+        else if (!areLone[argument] || wordHasNumbers || parts[argument + 1].find_first_of("/%[") != std::string::npos)
             std::ranges::copy(matchesOf(name, parts[argument + 1]),
                               std::inserter(uses.otherwise, uses.otherwise.end()));
     }
@@ -112,13 +109,18 @@ std::vector<std::uint32_t> numbersIn(std::string_view word) {
     return numbers;
 }
 
+/// Whether an end of the word could be a number's sign or padding, or a bracket of "(nil)".
+bool mayReachIntoNumber(std::string_view word) {
+    return std::ranges::none_of(word, isWordCharacter) || word.find_first_of(" -)") == 0 ||
+           word.find_last_of(" -(") == word.size() - 1;
+}
+
 } // namespace
 
 PrintedWord::PrintedWord(const EventType& type, std::string_view word)
-    : wordsNumbers_(numbersIn(word)),
-      hasWholeEnds_(!word.empty() && isLetterOrDigit(word.front()) && isLetterOrDigit(word.back())),
+    : wordsNumbers_(numbersIn(word)), mayReachIntoNumber_(mayReachIntoNumber(word)),
       printsRawBytes_(RE2::PartialMatch(type.format, rawBytesPattern())) {
-    const FieldUses uses = fieldUsesIn(type);
+    const FieldUses uses = fieldUsesIn(type, !wordsNumbers_.empty());
     for (const FieldLayout& field : type.fields) {
         // A field that the format leaves out is still printed, by its name, if the format cannot be.
         if (field.shape != FieldLayout::Shape::Integer || uses.otherwise.contains(field.name))
@@ -126,23 +128,26 @@ PrintedWord::PrintedWord(const EventType& type, std::string_view word)
         else if (uses.asLoneNumber.contains(field.name) || !field.name.starts_with("common_"))
             numberFields_.emplace_back(type, FieldSpec{field.name});
     }
+    if (wordsNumbers_.empty())
+        numberFields_.clear();
 }
 
 bool PrintedWord::isIn(std::string_view payload, const std::function<bool()>& printsIt) {
     constexpr std::size_t mostVerdicts = 1 << 14;
-    constexpr std::size_t longestWording = 1024;
-    if (!hasWholeEnds_ || mayPrintWordsNumber(payload) || !describeWording(payload) || wording_.size() > longestWording)
+    WordingRoom room;
+    const std::string_view wording =
+        mayReachIntoNumber_ || mayPrintWordsNumber(payload) ? "" : wordingOf(payload, room);
+    if (wording.empty())
         return printsIt();
-    if (const auto known = verdicts_.find(wording_); known != verdicts_.end())
+    const absl::string_view key(wording.data(), wording.size());
+    if (const auto known = verdicts_.find(key); known != verdicts_.end())
         return known->second;
     if (verdicts_.size() >= mostVerdicts)
         verdicts_.clear();
-    return verdicts_[wording_] = printsIt();
+    return verdicts_[key] = printsIt();
 }
 
 bool PrintedWord::mayPrintWordsNumber(std::string_view payload) const {
-    if (wordsNumbers_.empty())
-        return false;
     return std::ranges::any_of(numberFields_, [&](const Field& field) {
         // It may be printed as signed or not, whatever its type.
         const auto value = static_cast<std::uint32_t>(*field.number(payload));
@@ -154,21 +159,20 @@ bool PrintedWord::mayPrintWordsNumber(std::string_view payload) const {
     });
 }
 
-bool PrintedWord::describeWording(std::string_view payload) {
-    const auto addSize = [this](std::size_t size) {
-        wording_.push_back(static_cast<char>(size));
-        wording_.push_back(static_cast<char>(size >> 8));
-    };
-    wording_.clear();
-    addSize(payload.size());
-    return std::ranges::all_of(wordingFields_, [&](const Field& field) {
+std::string_view PrintedWord::wordingOf(std::string_view payload, WordingRoom& room) const {
+    char* end = storeLittleEndian(room.data(), payload.size());
+    for (const Field& field : wordingFields_) {
+        const std::optional<FieldLayout>& layout = field.layout();
+        if (!layout || std::size_t{layout->offset} + layout->size > payload.size())
+            return {};
         // Whatever was in the buffer before lies behind the end of a string.
-        const bool endsAtNul = field.layout() && field.layout()->isString && !printsRawBytes_;
-        const std::string_view bytes = endsAtNul ? field.text(payload) : field.bytes(payload);
-        addSize(bytes.size());
-        wording_.append(bytes);
-        return field.layout() && std::size_t{field.layout()->offset} + field.layout()->size <= payload.size();
-    });
+        const std::string_view bytes =
+            layout->isString && !printsRawBytes_ ? field.text(payload) : field.bytes(payload);
+        if (sizeof(std::uint64_t) + bytes.size() > static_cast<std::size_t>(room.data() + room.size() - end))
+            return {};
+        end = std::ranges::copy(bytes, storeLittleEndian(end, bytes.size())).out;
+    }
+    return {room.data(), end};
 }
 
 } // namespace rdmascope

@@ -3,6 +3,7 @@
 #include "model/events/field.h"
 
 #include <absl/container/flat_hash_map.h>
+#include <array>
 #include <functional>
 
 namespace rdmascope {
@@ -18,17 +19,18 @@ public:
     bool isIn(std::string_view payload, const std::function<bool()>& printsIt);
 
 private:
+    using WordingRoom = std::array<char, 1024>;
+
     bool mayPrintWordsNumber(std::string_view payload) const;
-    /// False if a field does not lie within the payload.
-    bool describeWording(std::string_view payload);
+    /// The payload's size and wording fields as one key. Empty if they do not lie within it, or do not fit the room.
+    std::string_view wordingOf(std::string_view payload, WordingRoom& room) const;
 
     /// The low halves of what the word's numbers may stand for.
     std::vector<std::uint32_t> wordsNumbers_;
-    bool hasWholeEnds_;
+    bool mayReachIntoNumber_;
     bool printsRawBytes_;
     std::vector<Field> numberFields_;
     std::vector<Field> wordingFields_;
-    std::string wording_;
     absl::flat_hash_map<std::string, bool> verdicts_;
 };
 

@@ -102,8 +102,9 @@ TEST(EventSelection, WordSearchMissesNothing) {
             if (!word.empty() && (word.size() != 8 || word.find_first_not_of("0123456789abcdef") != word.npos))
                 words.emplace(word);
     }
-    std::vector<std::string> sample{"0x49bc2900", "nfsv3", "xprt_timer", "absent", "READ",     "cid=92",
-                                    "status=0",   "107",   "0x0",        "SGEs",   "192.0.2.1"};
+    std::vector<std::string> sample{
+        "0x49bc2900", "nfsv3",     "xprt_timer", "absent",   "READ",    "cid=92", "status=0", "107",   "0x0",
+        "SGEs",       "192.0.2.1", "status=",    "status=-", "(5/0x0)", "(total", "=",        "total", "more"};
     std::ranges::sample(words, std::back_inserter(sample), 20, std::mt19937(20049));
     for (const std::string& word : sample) {
         Progress progress;
