@@ -1,6 +1,7 @@
 #include "importers/input_file.h"
 
 #include "model/events/errors.h"
+#include "model/events/temporary_file.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -47,16 +48,10 @@ InputFile InputFile::fromBytes(std::string name, std::string_view bytes) {
 }
 
 InputFile InputFile::temporary(std::string name) {
-    // /var/tmp comes before /tmp, which is often held in memory.
-    const char* chosen = std::getenv("TMPDIR");
-    for (const char* folder : {chosen && *chosen ? chosen : "/var/tmp", "/tmp"}) {
-        std::string path = fmt::format("{}/rdmascope-XXXXXX", folder);
-        if (const int descriptor = mkostemp(path.data(), O_CLOEXEC); descriptor >= 0) {
-            unlink(path.c_str());
-            return {std::move(name), descriptor};
-        }
-    }
-    throw systemError(name, "no temporary file can be made for it");
+    const int descriptor = openTemporaryFile().descriptor;
+    if (descriptor < 0)
+        throw systemError(name, "no temporary file can be made for it");
+    return {std::move(name), descriptor};
 }
 
 InputFile::InputFile(InputFile&& other) noexcept

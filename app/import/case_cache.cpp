@@ -75,7 +75,7 @@ std::uint64_t CaseCache::size() const {
 std::optional<Case> CaseCache::find(const CacheKey& key) const {
     const fs::path path = folder_ / key.fileName();
     std::error_code error;
-    if (folder_.empty() || limit_ == 0 || !fs::exists(path, error))
+    if (!fs::exists(path, error))
         return std::nullopt;
     try {
         // Its blocks are read later, and damage in one of them would otherwise be a puzzle at every run.
@@ -88,8 +88,6 @@ std::optional<Case> CaseCache::find(const CacheKey& key) const {
 }
 
 void CaseCache::keep(const CacheKey& key, const Case& trace, const std::stop_token& stop) const {
-    if (folder_.empty() || limit_ == 0)
-        return;
     // Traces hold kernel addresses and task names.
     if (std::error_code error; fs::create_directories(folder_, error))
         fs::permissions(folder_, fs::perms::owner_all, error);

@@ -31,6 +31,8 @@ public:
     std::uint64_t limit() const { return limit_; }
     std::uint64_t size() const;
 
+    /// find() and keep() are only for a cache that is on.
+    bool isOn() const { return !folder_.empty() && limit_ > 0; }
     std::optional<Case> find(const CacheKey& key) const;
     void keep(const CacheKey& key, const Case& trace, const std::stop_token& stop) const;
     void clear() const { shrinkTo(0); }

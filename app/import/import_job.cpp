@@ -65,8 +65,7 @@ public:
         : watcher_(watcher), totalWeight_(totalWeight), analysis_(std::move(spool)) {}
 
     void addStored(const Case& trace, Number offset = {}) {
-        stored_.emplace_back(&trace, sources_);
-        sources_ += trace.count<Source>();
+        stored_.emplace_back(&trace, analysis_.sourceCount());
         const double weight = weightOf(trace);
         replay(trace, offset, analysis_, [&](double share) {
             report(share * weight);
@@ -94,7 +93,6 @@ private:
     std::vector<std::string> addPart(const OpenInput& opened, const std::string& part, double weight) {
         queue_.drain();
         const Key<Source> source = analysis_.addSource(opened.file.name(), opened.input.offset);
-        ++sources_;
         BatchBuilder builder([&](EventBatch&& batch, double share) {
             queue_.push([=, this, batch = std::move(batch)]() mutable {
                 analysis_.add(source, std::move(batch));
@@ -132,7 +130,6 @@ private:
     const ImportWatcher& watcher_;
     double totalWeight_;
     double weightDone_ = 0;
-    std::int64_t sources_ = 0;
     /// Each with the number of sources before it.
     std::vector<std::pair<const Case*, std::int64_t>> stored_;
     Clock::duration previewInterval_ = 500ms;
@@ -166,7 +163,7 @@ bool areWorthCaching(const std::vector<OpenInput>& inputs) {
             return false;
         bytes += opened.file.size();
     }
-    return bytes >= CaseCache::smallestInput && CaseCache().limit() > 0;
+    return bytes >= CaseCache::smallestInput && CaseCache().isOn();
 }
 
 Case findOrAnalyse(const std::vector<OpenInput>& inputs, const ImportWatcher& watcher) {

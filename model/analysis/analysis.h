@@ -15,6 +15,7 @@ public:
 
     /// An offset, in nanoseconds, aligns the source by hand.
     Key<Source> addSource(std::string_view path, Number offset = {});
+    std::int64_t sourceCount() const { return std::ssize(sources_); }
     void add(Key<Source> source, EventBatch batch);
     /// For lines whose text is no longer known.
     void countSkippedLines(Key<Source> source, std::int64_t count) {

@@ -5,6 +5,7 @@
 #include "model/findings/event_loss.h"
 #include "model/findings/phrases.h"
 #include "model/findings/repeated_forms.h"
+#include "model/query/recorded_events.h"
 
 #include <fmt/format.h>
 
@@ -167,7 +168,7 @@ std::string Check::sum() const {
 }
 
 std::vector<Check> checksOf(const Case& trace) {
-    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+    if (isOnlyLogs(trace))
         return {};
     Figures figures = figuresOf(trace);
     std::erase_if(figures.workRequests, [&](const WrCount& row) { return isRepeated(trace, row.source); });

@@ -4,6 +4,7 @@
 #include "model/findings/phrases.h"
 #include "model/hfi1/rows.h"
 #include "model/logs/rows.h"
+#include "model/query/recorded_events.h"
 
 #include <algorithm>
 
@@ -18,7 +19,7 @@ std::optional<int> precedenceOf(const Case& trace, const Finding& finding) {
 }
 
 bool hasAnythingToCheck(const Case& trace) {
-    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+    if (isOnlyLogs(trace))
         return trace.count<EventRow>() > 0;
     const std::int64_t rows = trace.count<Cq>() + trace.count<WorkRequest>() + trace.count<Rpc>() +
                               trace.count<MrUse>() + trace.count<Connection>() + trace.count<StatusRow>() +
@@ -29,7 +30,7 @@ bool hasAnythingToCheck(const Case& trace) {
 std::string nothingFound(const Case& trace) {
     if (trace.count<EventRow>() == 0)
         return "There is nothing to check: no events were recorded.";
-    if (std::ranges::all_of(trace.sources(), &Source::isLog))
+    if (isOnlyLogs(trace))
         return "No problems found. No line of the log reports an RDMA failure.";
     if (!hasAnythingToCheck(trace))
         return "Nothing could be checked: the trace has no RDMA events about requests, CQs, MRs or connections.";

@@ -2,6 +2,7 @@
 
 #include "model/events/text_clocks.h"
 #include "model/logs/rows.h"
+#include "model/query/recorded_events.h"
 #include "model/rpcrdma/rows.h"
 
 #include <algorithm>
@@ -61,7 +62,7 @@ void linkFailures(Case& trace, const std::stop_token& stop) {
     TracedFailures traced;
     std::vector<StatusRow> logged;
     const bool hasLog = std::ranges::any_of(trace.sources(), [](const Source& source) { return source.logLines > 0; });
-    const bool hasTrace = !std::ranges::all_of(trace.sources(), &Source::isLog);
+    const bool hasTrace = !isOnlyLogs(trace);
     trace.revise<StatusRow>(everyBlock, [&](Key<StatusRow> key, StatusRow& row) {
         if (row.isFromLog == 0)
             placeOnConnection(trace, row);

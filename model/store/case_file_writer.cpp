@@ -9,20 +9,16 @@
 namespace rdmascope {
 
 CaseFileWriter::CaseFileWriter(OutputFile& out) : output_(out) {
-    output_.change([](const Database& database) {
+    output_.change([this](const Database& database) {
         database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};"
                                      "CREATE TABLE blobs(id INTEGER PRIMARY KEY, data BLOB NOT NULL)",
                                      caseApplicationId, caseFormatVersion));
+        insert_.emplace(database, "INSERT INTO blobs VALUES(?, ?)");
     });
 }
 
 void CaseFileWriter::store(std::int64_t id, std::string_view bytes) {
-    output_.change([&](const Database& database) {
-        Statement(database, "INSERT INTO blobs VALUES(?, ?)")
-            .bind(1, id)
-            .bindBlob(2, bytes.empty() ? "" : bytes)
-            .step();
-    });
+    output_.change([&](const Database&) { insert_->bind(1, id).bindBlob(2, bytes.empty() ? "" : bytes).step(); });
 }
 
 std::int64_t CaseFileWriter::append(std::string_view bytes) {

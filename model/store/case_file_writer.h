@@ -22,6 +22,7 @@ private:
 
     mutable std::mutex mutex_;
     DatabaseOutput output_;
+    std::optional<Statement> insert_;
     std::int64_t lastId_ = 0;
 };
 

@@ -3,39 +3,28 @@
 #include "model/events/errors.h"
 
 #include <cstring>
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
 namespace rdmascope {
 
-ScratchFile::ScratchFile() {
-    // /var/tmp comes before /tmp, which is often held in memory.
-    const char* chosen = std::getenv("TMPDIR");
-    for (const char* folder : {chosen && *chosen ? chosen : "/var/tmp", "/tmp"}) {
-        folder_ = folder;
-        std::string path = folder_ + "/rdmascope-XXXXXX";
-        descriptor_ = mkostemp(path.data(), O_CLOEXEC);
-        if (descriptor_ >= 0) {
-            unlink(path.c_str());
-            return;
-        }
-    }
-    fail(std::strerror(errno));
+ScratchFile::ScratchFile() : file_(openTemporaryFile()) {
+    if (file_.descriptor < 0)
+        fail(std::strerror(errno));
 }
 
 ScratchFile::~ScratchFile() {
-    close(descriptor_);
+    close(file_.descriptor);
 }
 
 void ScratchFile::fail(std::string_view cause) const {
     throw FileError(
-        fmt::format("Cannot use a temporary file in {}: {}. Set TMPDIR to use another folder.", folder_, cause));
+        fmt::format("Cannot use a temporary file in {}: {}. Set TMPDIR to use another folder.", file_.folder, cause));
 }
 
 void ScratchFile::write(std::int64_t offset, std::string_view bytes) const {
     while (!bytes.empty()) {
-        const ssize_t written = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+        const ssize_t written = pwrite(file_.descriptor, bytes.data(), bytes.size(), offset);
         if (written < 0 && errno == EINTR)
             continue;
         if (written < 0)
@@ -47,7 +36,7 @@ void ScratchFile::write(std::int64_t offset, std::string_view bytes) const {
 
 std::string ScratchFile::read(std::int64_t offset, std::size_t length) const {
     std::string bytes(length, '\0');
-    const ssize_t got = pread(descriptor_, bytes.data(), length, offset);
+    const ssize_t got = pread(file_.descriptor, bytes.data(), length, offset);
     if (got < 0)
         fail(std::strerror(errno));
     bytes.resize(static_cast<std::size_t>(got));

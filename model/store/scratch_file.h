@@ -1,10 +1,12 @@
 #pragma once
 
+#include "model/events/temporary_file.h"
+
 #include <string>
 
 namespace rdmascope {
 
-/// A file in the folder for temporary files. It has no name, so not even a kill leaves it behind.
+/// A temporary file without a name, read and written at any offset.
 class ScratchFile {
 public:
     ScratchFile();
@@ -12,7 +14,7 @@ public:
     ScratchFile& operator=(const ScratchFile&) = delete;
     ~ScratchFile();
 
-    int descriptor() const { return descriptor_; }
+    int descriptor() const { return file_.descriptor; }
 
     void write(std::int64_t offset, std::string_view bytes) const;
     /// Shorter than asked for at the end of the file.
@@ -21,8 +23,7 @@ public:
     [[noreturn]] void fail(std::string_view cause) const;
 
 private:
-    std::string folder_;
-    int descriptor_ = -1;
+    TemporaryFile file_;
 };
 
 } // namespace rdmascope
