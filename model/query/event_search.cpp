@@ -2,16 +2,57 @@
 
 #include "model/events/format.h"
 #include "model/query/printed_word.h"
-#include "model/store/event_reader.h"
+#include "model/store/event_decoder.h"
 
 #include <re2/re2.h>
 
 namespace rdmascope {
 namespace {
 
-using PayloadTest = std::function<bool(Key<EventRow>, EventReader&)>;
+using PayloadTest = std::function<bool(std::string_view payload)>;
 
-/// Puts to each event the test of its type. Types without one are skipped with their payloads unread.
+/// Puts to each event the test of its type. Types without one are skipped, and blocks without any are left unread.
+class TestByType {
+public:
+    TestByType(const Case& trace, std::vector<PayloadTest> tests)
+        : cache_(&trace.cache()), tests_(std::move(tests)), placesOfType_(tests_.size()) {}
+
+    void operator()(const AnyBlock& block, const Places& places, Marks& marks) {
+        // A scan reads past the cache, which it would only flush.
+        const bool isScan = places.size() > 1;
+        const std::size_t typeCell = cellOf(&EventRow::type);
+        const Cells<Key<EventTypeRow>> types(
+            isScan ? std::make_shared<const UnpackedColumn>(UnpackedColumn{unpackColumn(*block.stored(), typeCell)})
+                   : cache_->column(block.stored(), typeCell));
+        std::vector<std::size_t> met;
+        for (const std::uint16_t place : places) {
+            const std::size_t type = types[place].index();
+            if (marks[place] || type >= tests_.size() || !tests_[type])
+                continue;
+            if (placesOfType_[type].empty())
+                met.push_back(type);
+            placesOfType_[type].push_back(place);
+        }
+        if (met.empty())
+            return;
+        const std::size_t sizeCell = cellOf(&EventRow::payloadSize);
+        const auto payloads = isScan ? std::make_shared<const UnpackedColumn>(unpackPayloads(*block.stored(), sizeCell))
+                                     : cache_->payloads(block.stored(), sizeCell);
+        // A type at a time, so that its branches are predicted.
+        for (const std::size_t type : met) {
+            for (const std::size_t place : placesOfType_[type])
+                if (tests_[type](payloads->payload(place)))
+                    marks[place] = true;
+            placesOfType_[type].clear();
+        }
+    }
+
+private:
+    ColumnCache* cache_;
+    std::vector<PayloadTest> tests_;
+    std::vector<Places> placesOfType_;
+};
+
 BlockTest byEventType(const Case& trace,
                       const std::function<PayloadTest(const EventTypeRow&, Key<EventTypeRow>)>& testOf) {
     std::vector<PayloadTest> tests;
@@ -19,16 +60,7 @@ BlockTest byEventType(const Case& trace,
         tests.push_back(testOf(type, Key<EventTypeRow>(std::ssize(tests) + 1)));
     if (std::ranges::count(tests, true, [](const PayloadTest& test) { return bool(test); }) == 0)
         return nullptr;
-    return [tests = std::move(tests), reader = EventReader(trace)](const AnyBlock& any, const Places& places,
-                                                                   Marks& marks) mutable {
-        const Block<EventRow> block(any);
-        const auto types = block.column(&EventRow::type);
-        for (const std::size_t place : places) {
-            const std::size_t type = types[place].index();
-            if (!marks[place] && type < tests.size() && tests[type] && tests[type](block.key(place), reader))
-                marks[place] = true;
-        }
-    };
+    return TestByType(trace, std::move(tests));
 }
 
 RE2::Options byteOptions() {
@@ -64,26 +96,23 @@ BlockTest eventWordTest(const Case& trace, const FilterTerm& term) {
     };
     return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow> key) -> PayloadTest {
         if (type.encoding != Encoding::Log && saysIt(trace.text(type.name)))
-            return [](Key<EventRow>, EventReader&) { return true; };
+            return [](std::string_view) { return true; };
         if (type.encoding != Encoding::Binary)
-            return [saysIt](Key<EventRow> event, EventReader& reader) { return saysIt(reader.payload(event)); };
-        return [saysIt, word = PrintedWord(EventReader(trace).type(key), term.value)](Key<EventRow> event,
-                                                                                      EventReader& reader) mutable {
-            const auto printsIt = [&] { return saysIt(reader.text(event)); };
-            return word.isIn(reader.payload(event), std::cref(printsIt));
+            return saysIt;
+        const auto printsIt = [&trace, key, saysIt](std::string_view payload) {
+            return saysIt(trace.decoder().print(trace, key, payload));
         };
+        return [word = PrintedWord(trace.decoder().type(trace, key), term.value, printsIt)](
+                   std::string_view payload) mutable { return word.isIn(payload); };
     });
 }
 
 BlockTest eventFieldTest(const Case& trace, const FieldSpec& field, const FilterTerm& term) {
-    const EventReader types(trace);
     return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow> key) -> PayloadTest {
-        const Field resolved(types.type(key), field);
+        const Field resolved(trace.decoder().type(trace, key), field);
         if (type.encoding == Encoding::Binary && !resolved.layout())
             return nullptr;
-        return [resolved, term](Key<EventRow> event, EventReader& reader) {
-            return term.isId(resolved.number(reader.payload(event)));
-        };
+        return [resolved, term](std::string_view payload) { return term.isId(resolved.number(payload)); };
     });
 }
 
@@ -91,10 +120,10 @@ BlockTest eventPatternTest(const Case& trace, const std::string& pattern) {
     const auto compiled = std::make_shared<RE2>(pattern, byteOptions());
     if (!compiled->ok())
         throw std::invalid_argument(patternProblem(pattern));
-    return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow>) -> PayloadTest {
+    return byEventType(trace, [&](const EventTypeRow& type, Key<EventTypeRow> key) -> PayloadTest {
         const std::string prefix = type.encoding == Encoding::Log ? "" : std::string(trace.text(type.name)) + ": ";
-        return [compiled, prefix](Key<EventRow> event, EventReader& reader) {
-            return RE2::PartialMatch(prefix + reader.text(event), *compiled);
+        return [&trace, key, compiled, prefix](std::string_view payload) {
+            return RE2::PartialMatch(prefix + trace.decoder().print(trace, key, payload), *compiled);
         };
     });
 }

@@ -52,6 +52,9 @@ private:
         ++nextBlock_;
         if (passesWhole)
             out.append(block.firstKey(), static_cast<std::int64_t>(block.size()));
+        if (limit == endOfTime) // There is nothing left to merge with, so the times are not needed.
+            for (const std::size_t place : std::exchange(places_, {}))
+                out.append(*block.key(place));
         if (!places_.empty())
             times_ = block.column(&EventRow::time);
         else if (hasOneSource(block))

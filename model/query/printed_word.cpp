@@ -8,6 +8,10 @@
 #include <re2/re2.h>
 #include <set>
 
+// A call into the library would cost more than hashing a field.
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 namespace rdmascope {
 namespace {
 
@@ -34,7 +38,7 @@ std::vector<std::string> partsOfPrinting(std::string_view expression) {
             at += length - 1;
         } else if (next == ',' && depth == 0) {
             parts.emplace_back();
-        } else if (next != ' ') {
+        } else if (next != ' ' && next != '\n') {
             depth += next == '(' || next == '{' ? 1 : next == ')' || next == '}' ? -1 : 0;
             parts.back() += next;
         }
@@ -117,62 +121,62 @@ bool mayReachIntoNumber(std::string_view word) {
 
 } // namespace
 
-PrintedWord::PrintedWord(const EventType& type, std::string_view word)
-    : wordsNumbers_(numbersIn(word)), mayReachIntoNumber_(mayReachIntoNumber(word)),
+PrintedWord::PrintedWord(const EventType& type, std::string_view word, std::function<bool(std::string_view)> printsIt)
+    : printsIt_(std::move(printsIt)), wordsNumbers_(numbersIn(word)), mayReachIntoNumber_(mayReachIntoNumber(word)),
       printsRawBytes_(RE2::PartialMatch(type.format, rawBytesPattern())) {
     const FieldUses uses = fieldUsesIn(type, !wordsNumbers_.empty());
     for (const FieldLayout& field : type.fields) {
+        Field resolved(type, FieldSpec{field.name});
+        // One that cannot be found by its name has every event printed.
+        const bool isFound = resolved.layout() && resolved.layout()->offset == field.offset;
+        fieldsEnd_ = std::max(fieldsEnd_, isFound ? std::size_t{field.offset} + field.size : std::string_view::npos);
         // A field that the format leaves out is still printed, by its name, if the format cannot be.
         if (field.shape != FieldLayout::Shape::Integer || uses.otherwise.contains(field.name))
-            wordingFields_.emplace_back(type, FieldSpec{field.name});
+            wordingFields_.push_back(std::move(resolved));
         else if (uses.asLoneNumber.contains(field.name) || !field.name.starts_with("common_"))
-            numberFields_.emplace_back(type, FieldSpec{field.name});
+            numberFields_.push_back(std::move(resolved));
     }
     if (wordsNumbers_.empty())
         numberFields_.clear();
 }
 
-bool PrintedWord::isIn(std::string_view payload, const std::function<bool()>& printsIt) {
+bool PrintedWord::isIn(std::string_view payload) {
     constexpr std::size_t mostVerdicts = 1 << 14;
-    WordingRoom room;
-    const std::string_view wording =
-        mayReachIntoNumber_ || mayPrintWordsNumber(payload) ? "" : wordingOf(payload, room);
-    if (wording.empty())
-        return printsIt();
-    const absl::string_view key(wording.data(), wording.size());
-    if (const auto known = verdicts_.find(key); known != verdicts_.end())
-        return known->second;
-    if (verdicts_.size() >= mostVerdicts)
-        verdicts_.clear();
-    return verdicts_[key] = printsIt();
+    if (mayReachIntoNumber_ || payload.size() < fieldsEnd_)
+        return printsIt_(payload);
+    const std::uint64_t wording = wordingOf(payload);
+    if (last_ && last_->first == wording)
+        return last_->second;
+    auto known = verdicts_.find(wording);
+    if (known == verdicts_.end()) {
+        if (verdicts_.size() >= mostVerdicts)
+            verdicts_.clear();
+        known = verdicts_.emplace(wording, printsIt_(payload)).first;
+    }
+    return last_.emplace(*known).second;
 }
 
-bool PrintedWord::mayPrintWordsNumber(std::string_view payload) const {
-    return std::ranges::any_of(numberFields_, [&](const Field& field) {
-        // It may be printed as signed or not, whatever its type.
-        const auto value = static_cast<std::uint32_t>(*field.number(payload));
-        const std::uint32_t mask =
-            !field.layout() || field.layout()->size >= 4 ? ~0U : (1U << 8 * field.layout()->size) - 1;
-        return std::ranges::any_of(wordsNumbers_, [&](std::uint32_t number) {
-            return number == value || number == 0 - value || number == (value & mask);
-        });
+bool PrintedWord::mayPrintWordsNumber(const Field& field, std::string_view payload) const {
+    // It may be printed as signed or not, whatever its type.
+    const auto value = static_cast<std::uint32_t>(*field.number(payload));
+    const std::uint32_t mask = field.layout()->size >= 4 ? ~0U : (1U << 8 * field.layout()->size) - 1;
+    return std::ranges::any_of(wordsNumbers_, [&](std::uint32_t number) {
+        return number == value || number == 0 - value || number == (value & mask);
     });
 }
 
-std::string_view PrintedWord::wordingOf(std::string_view payload, WordingRoom& room) const {
-    char* end = storeLittleEndian(room.data(), payload.size());
-    for (const Field& field : wordingFields_) {
-        const std::optional<FieldLayout>& layout = field.layout();
-        if (!layout || std::size_t{layout->offset} + layout->size > payload.size())
-            return {};
-        // Whatever was in the buffer before lies behind the end of a string.
-        const std::string_view bytes =
-            layout->isString && !printsRawBytes_ ? field.text(payload) : field.bytes(payload);
-        if (sizeof(std::uint64_t) + bytes.size() > static_cast<std::size_t>(room.data() + room.size() - end))
-            return {};
-        end = std::ranges::copy(bytes, storeLittleEndian(end, bytes.size())).out;
-    }
-    return {room.data(), end};
+std::uint64_t PrintedWord::wordingOf(std::string_view payload) const {
+    std::uint64_t hash = payload.size();
+    const auto add = [&hash](const Field& field, std::string_view bytes) {
+        hash = XXH3_64bits_withSeed(bytes.data(), bytes.size(), hash + (std::uint64_t{field.layout()->offset} << 32));
+    };
+    // Whatever was in the buffer before lies behind the end of a string.
+    for (const Field& field : wordingFields_)
+        add(field, field.layout()->isString && !printsRawBytes_ ? field.text(payload) : field.bytes(payload));
+    for (const Field& field : numberFields_)
+        if (mayPrintWordsNumber(field, payload))
+            add(field, field.bytes(payload));
+    return hash;
 }
 
 } // namespace rdmascope

@@ -12,6 +12,17 @@ std::size_t footprint(const UnpackedColumn& column) {
 
 } // namespace
 
+UnpackedColumn unpackPayloads(const StoredBlock& block, std::size_t sizeCell) {
+    UnpackedColumn unpacked{unpackColumn(block, sizeCell), block.payloads.expand()};
+    Cell end = 0;
+    for (Cell& size : unpacked.cells) {
+        if (size < 0 || size > std::ssize(unpacked.bytes) - end)
+            block.payloads.fail("is shorter than its events");
+        size = end += size;
+    }
+    return unpacked;
+}
+
 std::shared_ptr<const UnpackedColumn> ColumnCache::column(const BlockPointer& block, std::size_t cell) {
     const void* key = &block->columns[cell];
     auto known = find(key);
@@ -22,14 +33,7 @@ std::shared_ptr<const UnpackedColumn> ColumnCache::payloads(const BlockPointer& 
     const void* key = &block->payloads;
     if (auto known = find(key))
         return known;
-    UnpackedColumn unpacked{{0}, block->payloads.expand()};
-    const auto sizes = column(block, sizeCell);
-    for (const Cell size : sizes->cells) {
-        if (size < 0 || size > std::ssize(unpacked.bytes) - unpacked.cells.back())
-            block->payloads.fail("is shorter than its events");
-        unpacked.cells.push_back(unpacked.cells.back() + size);
-    }
-    return keep(block, key, std::move(unpacked));
+    return keep(block, key, unpackPayloads(*block, sizeCell));
 }
 
 std::shared_ptr<const UnpackedColumn> ColumnCache::find(const void* key) {

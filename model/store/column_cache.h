@@ -8,11 +8,17 @@
 
 namespace rdmascope {
 
-/// An unpacked column. For the payloads of events, the cells are their offsets in `bytes`.
+/// An unpacked column. For the payloads of events, the cells are where each ends in `bytes`.
 struct UnpackedColumn {
     std::vector<Cell> cells;
     std::string bytes;
+
+    std::string_view payload(std::size_t place) const {
+        return {bytes.data() + (place > 0 ? cells[place - 1] : 0), bytes.data() + cells[place]};
+    }
 };
+
+UnpackedColumn unpackPayloads(const StoredBlock& block, std::size_t sizeCell);
 
 /// Keeps the columns that were used last, up to a fixed size. Safe from several threads.
 class ColumnCache {

@@ -55,8 +55,7 @@ std::string_view EventReader::payload(Key<EventRow> event) {
     const std::size_t place = load(event);
     if (!payloads_)
         payloads_ = trace_.cache().payloads(trace_.blockOf(event).stored(), cellOf(&EventRow::payloadSize));
-    const std::vector<Cell>& offsets = payloads_->cells;
-    return {payloads_->bytes.data() + offsets[place], static_cast<std::size_t>(offsets[place + 1] - offsets[place])};
+    return payloads_->payload(place);
 }
 
 std::string EventReader::text(Key<EventRow> event) {

@@ -114,6 +114,24 @@ TEST(EventSelection, WordSearchMissesNothing) {
     }
 }
 
+TEST(EventSelection, ASearchOfManyBlocksKeepsTheOrderOfAllEvents) {
+    const Case& trace = importData({"healthy/midstream-v42-6.12.dat", "faults/link-loss-server-6.1.dat"}).trace;
+    ASSERT_GT(trace.count<EventRow>(), 8 * blockRows);
+    Progress progress;
+    EventReader reader(trace);
+    const KeyRuns all = selectEvents(trace, {}, progress);
+    const KeyRuns found = selectEvents(trace, {.filter = Filter("cq.id=11")}, progress);
+    std::int64_t next = 0;
+    for (std::int64_t position = 0; position < all.size(); ++position) {
+        if (!containsWord(reader.text(Key<EventRow>(all[position])), "cq.id=11"))
+            continue;
+        ASSERT_LT(next, found.size());
+        ASSERT_EQ(found[next++], all[position]);
+    }
+    EXPECT_EQ(next, found.size());
+    EXPECT_GT(next, 786); // The completions alone.
+}
+
 TEST(EventSelection, MergesSourcesByShownTime) {
     const ImportedTrace& imported = importData({"faults/link-loss-client-6.12.dat", "faults/link-loss-server-6.1.dat"});
     const Case& trace = imported.trace;
