@@ -1,5 +1,6 @@
 #include "views/frame/worker_pool.h"
 
+#include <sched.h>
 #include <sys/eventfd.h>
 #include <system_error>
 #include <unistd.h>
@@ -43,6 +44,8 @@ void WorkerPool::serve(const std::stop_token& stop) {
     // those that it starts.
     constexpr int politeness = 8;
     [[maybe_unused]] const int niceness = nice(politeness);
+    const sched_param none{};
+    sched_setscheduler(0, SCHED_BATCH, &none); // Waking up does not take the core from a frame.
     std::unique_lock lock(mutex_);
     while (arrived_.wait(lock, stop, [this] { return !waiting_.empty(); }) && !stop.stop_requested()) {
         Task task = std::move(waiting_.front());

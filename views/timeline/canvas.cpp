@@ -5,6 +5,7 @@
 #include <QPaintEngine>
 
 #include <cmath>
+#include <cstring>
 
 namespace rdmascope {
 namespace {
@@ -15,6 +16,41 @@ constexpr std::size_t longestLabel = 400;
 /// Whatever is there at all gets two pixels.
 int columnHeight(double value, double full, int room) {
     return value <= 0 ? 0 : std::max(2, qRound(std::min(value / full, 1.0) * room));
+}
+
+/// Its painter has made the image its own already; scanLine() would check that on every call.
+QRgb* rowOf(const QImage& image, int y) {
+    return reinterpret_cast<QRgb*>(const_cast<uchar*>(image.constScanLine(y)));
+}
+
+/// Colours the pixels of row `y` whose columns reach up to it, four at a time and without a branch.
+void fillReached(QRgb* row, std::span<const int> tops, int y, QRgb pixel) {
+    using Four = int __attribute__((vector_size(16)));
+    std::size_t x = 0;
+    for (; x + 4 <= tops.size(); x += 4) {
+        Four top;
+        Four shown;
+        std::memcpy(&top, &tops[x], sizeof top);
+        std::memcpy(&shown, row + x, sizeof shown);
+        shown ^= (shown ^ static_cast<int>(pixel)) & (top <= y);
+        std::memcpy(row + x, &shown, sizeof shown);
+    }
+    for (; x < tops.size(); ++x)
+        row[x] = tops[x] <= y ? pixel : row[x];
+}
+
+/// Colours each column of the box from its top down.
+/// `origin` is where the image lies, and `scale` how many of its pixels make one of the box.
+void fillBelow(QImage& image, QPoint origin, int scale, const QRect& box, std::span<const int> tops,
+               const QColor& color) {
+    if (box.isEmpty() || image.isNull())
+        return;
+    std::vector<int> scaled(static_cast<std::size_t>(box.width() * scale));
+    for (std::size_t x = 0; x < scaled.size(); ++x)
+        scaled[x] = (tops[scale == 1 ? x : x / static_cast<std::size_t>(scale)] - origin.y()) * scale;
+    const QRect inImage = box.translated(-origin);
+    for (int y = std::max(inImage.top() * scale, std::ranges::min(scaled)); y < (inImage.bottom() + 1) * scale; ++y)
+        fillReached(rowOf(image, y) + inImage.left() * scale, scaled, y, color.rgb());
 }
 
 } // namespace
@@ -55,12 +91,8 @@ void Canvas::fill(const QRect& box, const QColor& color) {
     const int right = (std::min(box.right(), clip_.right()) + 1) * bufferScale_;
     const int bottom = (std::min(box.bottom(), clip_.bottom()) + 1) * bufferScale_;
     const QRgb pixel = color.rgb();
-    // The painter has made the image its own already; bits() would check that on every call.
-    auto* pixels = reinterpret_cast<QRgb*>(const_cast<uchar*>(buffer_->constBits()));
-    const qsizetype stride = buffer_->bytesPerLine() / static_cast<qsizetype>(sizeof(QRgb));
-    for (int y = std::max(box.top(), clip_.top()) * bufferScale_; y < bottom; ++y)
-        for (int x = left; x < right; ++x)
-            pixels[y * stride + x] = pixel;
+    for (int y = std::max(box.top(), clip_.top()) * bufferScale_; y < bottom && left < right; ++y)
+        std::fill_n(rowOf(*buffer_, y) + left, right - left, pixel);
 }
 
 QColor Canvas::faded(const QColor& color, double strength) const {
@@ -165,25 +197,19 @@ void Canvas::columns(const QRect& box, std::span<const double> values, double fu
         painter_.drawPolygon(outline);
         return;
     }
-    // Wide slabs that lie on each other fill many times faster than columns that stand side by side.
-    struct Slab {
-        int left;
-        int height;
-    };
-    std::vector<Slab> open{{0, 0}};
-    for (int x = 0; x <= std::ssize(values); ++x) {
-        const int height = heightAt(x);
-        int left = x;
-        while (open.back().height > height) {
-            const Slab slab = open.back();
-            open.pop_back();
-            const int base = std::max(height, open.back().height);
-            fill({box.left() + slab.left, floor - slab.height, x - slab.left, slab.height - base}, color);
-            left = slab.left;
-        }
-        if (height > open.back().height)
-            open.push_back({left, height});
-    }
+    std::vector<int> tops(values.size());
+    for (int x = 0; x < std::ssize(values); ++x)
+        tops[static_cast<std::size_t>(x)] = floor - heightAt(x);
+    const QRect whole(box.left(), box.top(), static_cast<int>(values.size()), box.height());
+    if (buffer_)
+        return fillBelow(
+            *buffer_, {}, bufferScale_, whole & clip_,
+            std::span(tops).subspan(static_cast<std::size_t>(std::clamp(clip_.left() - box.left(), 0, whole.width()))),
+            color);
+    QImage image(whole.size(), QImage::Format_ARGB32_Premultiplied);
+    image.fill(Qt::transparent);
+    fillBelow(image, whole.topLeft(), 1, whole, tops, color);
+    painter_.drawImage(whole, image);
 }
 
 void Canvas::skyline(const QRect& box, std::span<const double> values, double full, const QColor& color) {

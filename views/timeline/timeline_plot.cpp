@@ -5,6 +5,7 @@
 namespace rdmascope {
 namespace {
 
+/// Draws only when the plot is exported.
 class PaintedLayerable : public QCPLayerable {
 public:
     PaintedLayerable(QCustomPlot* plot, std::function<void(QPainter&)> paint)
@@ -12,7 +13,10 @@ public:
 
 protected:
     void applyDefaultAntialiasingHint(QCPPainter* painter) const override { painter->setAntialiasing(false); }
-    void draw(QCPPainter* painter) override { paint_(*painter); }
+    void draw(QCPPainter* painter) override {
+        if (painter->modes().testFlag(QCPPainter::pmNoCaching))
+            paint_(*painter);
+    }
 
 private:
     std::function<void(QPainter&)> paint_;
@@ -21,18 +25,31 @@ private:
 } // namespace
 
 TimelinePlot::TimelinePlot(Workspace& workspace, LiveScene& live, Drawing& drawing, TimelineInput& input)
-    : Plot(workspace, "Timeline"), live_(live), input_(input) {
+    : Plot(workspace, "Timeline"), live_(live), drawing_(drawing), input_(input) {
     plotLayout()->clear();
-    // A second buffer would be cleared and blended for every frame, which takes as long as drawing the lanes.
-    layer("overlay")->setMode(QCPLayer::lmLogical);
+    layer("overlay")->setMode(QCPLayer::lmLogical); // Spares a buffer.
+    setAttribute(Qt::WA_OpaquePaintEvent);
     // The plot owns it.
-    new PaintedLayerable(this, [this, &drawing](QPainter& painter) {
-        paintWith(painter, [&](Canvas& canvas) {
-            paintScene(canvas, live_.scene(), drawing);
-            input_.paintNotes(canvas);
-        });
-    });
+    new PaintedLayerable(this, [this](QPainter& painter) { paintLanes(painter); });
+    connect(this, &QCustomPlot::afterLayout, this, [this] { isFrameStale_ = true; });
     input.attachTo(*this);
+}
+
+void TimelinePlot::paintLanes(QPainter& painter) {
+    paintWith(painter, [&](Canvas& canvas) {
+        paintScene(canvas, live_.scene(), drawing_);
+        input_.paintNotes(canvas);
+    });
+}
+
+void TimelinePlot::renderFrame() {
+    isFrameStale_ = false;
+    if (const QSize pixels = size() * devicePixelRatioF(); frame_.size() != pixels)
+        frame_ = QPixmap(pixels);
+    frame_.setDevicePixelRatio(devicePixelRatioF());
+    frame_.fill(theme().background());
+    QPainter painter(&frame_);
+    paintLanes(painter);
 }
 
 void TimelinePlot::paintWith(QPainter& painter, const std::function<void(Canvas&)>& paint) {
@@ -47,9 +64,11 @@ void TimelinePlot::paintWith(QPainter& painter, const std::function<void(Canvas&
     }
 }
 
-void TimelinePlot::paintEvent(QPaintEvent* event) {
-    Plot::paintEvent(event);
+void TimelinePlot::paintEvent(QPaintEvent*) {
+    if (isFrameStale_ || frame_.devicePixelRatio() != devicePixelRatioF())
+        renderFrame();
     QPainter painter(this);
+    painter.drawPixmap(0, 0, frame_);
     paintWith(painter, [this](Canvas& canvas) { input_.paintOverlay(canvas); });
 }
 
@@ -58,7 +77,8 @@ void TimelinePlot::redraw() {
         return;
     workspace().jobs().postpone(this, [this] {
         isRedrawDue_ = false;
-        replot(rpQueuedRefresh);
+        renderFrame();
+        update();
     });
 }
 

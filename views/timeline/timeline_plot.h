@@ -5,8 +5,8 @@
 
 namespace rdmascope {
 
-/// The widget that shows a scene. A folded axis is not linear, so it has a layer of its own in place of axes.
-/// Whatever follows the pointer is drawn over that layer's buffer.
+/// The widget that shows a scene. A folded axis is not linear, so it has none of the plot's axes.
+/// Whatever follows the pointer is drawn over the last frame.
 class TimelinePlot : public Plot {
 public:
     TimelinePlot(Workspace& workspace, LiveScene& live, Drawing& drawing, TimelineInput& input);
@@ -21,10 +21,17 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    void renderFrame();
+    void paintLanes(QPainter& painter);
     void paintWith(QPainter& painter, const std::function<void(Canvas&)>& paint);
 
     LiveScene& live_;
+    Drawing& drawing_;
     TimelineInput& input_;
+    /// Opaque, so that it is copied to the screen. The plot's own buffers are cleared and blended, which takes longer
+    /// than drawing the lanes.
+    QPixmap frame_;
+    bool isFrameStale_ = true;
     LabelCache labels_;
     bool isRedrawDue_ = false;
     bool hasReportedDamage_ = false;
