@@ -6,6 +6,7 @@
 #include <QApplication>
 
 #include <clocale>
+#include <malloc.h>
 
 namespace rdmascope {
 namespace {
@@ -36,6 +37,10 @@ public:
 } // namespace
 
 std::unique_ptr<QApplication> makeApplication(Screen screen) {
+#ifdef M_ARENA_MAX
+    // With a heap for each thread, every one comes to hold as much free memory as the caches once took of it.
+    mallopt(M_ARENA_MAX, 2);
+#endif
     if (screen == Screen::Offscreen) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
         qunsetenv("QT_QPA_PLATFORMTHEME");

@@ -1,3 +1,4 @@
+#include "app/window/application.h"
 #include "importers/tracefs/descriptor.h"
 #include "model/store/source_rows.h"
 #include "tests/record/live_window.h"
@@ -75,8 +76,8 @@ int main(int count, char** arguments) try {
                    stderr);
         return 2;
     }
-    setenv("QT_QPA_PLATFORM", "offscreen", 0);
-    const QApplication application(count, arguments);
+    const auto application =
+        makeApplication(qEnvironmentVariableIsSet("QT_QPA_PLATFORM") ? Screen::Real : Screen::Offscreen);
     LiveWindow live(std::filesystem::absolute(words[0]), words.size() > 3 ? words[3] : "500000");
     live.capture->start(
         {.preset = "standard", .stopRule = StopRule::AtFirstError, .output = live.host.path("/out.dat")});
