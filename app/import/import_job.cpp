@@ -16,19 +16,23 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::filesystem::file_time_type modifiedAt(const Input& input) {
+/// The time alone would miss a write within the same tick of the kernel's clock.
+using FileStamp = std::pair<std::filesystem::file_time_type, std::uintmax_t>;
+
+FileStamp stampOf(const Input& input) {
     std::error_code error;
-    const bool isFile = !input.bytes && std::filesystem::is_regular_file(input.path, error);
-    return isFile ? std::filesystem::last_write_time(input.path, error) : std::filesystem::file_time_type();
+    if (input.bytes || !std::filesystem::is_regular_file(input.path, error))
+        return {};
+    return {std::filesystem::last_write_time(input.path, error), std::filesystem::file_size(input.path, error)};
 }
 
 struct OpenInput {
     const Input& input;
     InputFile file;
     std::optional<OpenedCase> stored;
-    std::filesystem::file_time_type modified;
+    FileStamp stamp;
 
-    bool hasChanged() const { return modifiedAt(input) != modified; }
+    bool hasChanged() const { return stampOf(input) != stamp; }
 };
 
 /// Blocks are read when they are needed, so a file that came through a pipe is copied.
@@ -43,11 +47,9 @@ OpenedCase openStored(const Input& input, const InputFile& file) {
 }
 
 OpenInput openInput(const Input& input) {
-    const auto modified = modifiedAt(input);
-    OpenInput opened{input,
-                     input.bytes ? InputFile::fromBytes(input.path, *input.bytes) : InputFile::open(input.path),
-                     {},
-                     modified};
+    const FileStamp stamp = stampOf(input);
+    OpenInput opened{
+        input, input.bytes ? InputFile::fromBytes(input.path, *input.bytes) : InputFile::open(input.path), {}, stamp};
     if (looksLikeCaseFile(opened.file.head(16)))
         opened.stored = openStored(input, opened.file);
     return opened;

@@ -15,7 +15,7 @@ const std::string withTrace = R"sh(zstd -dqo t.txt "$data/healthy/midstream-v42-
     )sh";
 
 TEST(Damage, EachLimitOfTextIsNamedUnderAMemoryCap) {
-#ifdef __SANITIZE_THREAD__
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
     GTEST_SKIP() << "The sanitizer reserves more address space than the cap allows.";
 #endif
     const std::pair<std::string, std::string> limits[] = {

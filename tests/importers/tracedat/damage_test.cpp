@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <random>
 #include <set>
+#include <sys/resource.h>
 
 namespace rdmascope {
 namespace {
@@ -180,7 +181,24 @@ TEST(TraceDatDamage, APageFromTheFutureDoesNotHoldItsCpuBack) {
     expectEveryLossInAGap(readRecording(dat.bytes()), part);
 }
 
-TEST(TraceDatLimits, EachIsRefusedByName) {
+/// Caps the address space at 1 GiB while it lives, except under a sanitizer, which reserves far more.
+struct MemoryCap {
+    rlimit before{};
+
+    MemoryCap() {
+        getrlimit(RLIMIT_AS, &before);
+#if !defined(__SANITIZE_THREAD__) && !defined(__SANITIZE_ADDRESS__)
+        const rlimit capped{std::min<rlim_t>(1 << 30, before.rlim_max), before.rlim_max};
+        setrlimit(RLIMIT_AS, &capped);
+#endif
+    }
+    ~MemoryCap() {
+        setrlimit(RLIMIT_AS, &before);
+    }
+};
+
+TEST(TraceDatLimits, EachIsRefusedByNameUnderAMemoryCap) {
+    const MemoryCap cap;
     const auto refusedFor = [](const std::string& bytes, const std::string& limit) {
         EXPECT_THAT([&] { readRecording(bytes); },
                     testing::ThrowsMessage<FileError>(testing::HasSubstr("the limit on " + limit)));
