@@ -199,6 +199,50 @@ TEST_F(TimelineWindow, LanesSelectPinHideAndFold) {
     EXPECT_TRUE(scene().field().contains(barOf(failedSend())));
 }
 
+TEST_F(TimelineWindow, ACasesLanesAreRememberedButHideNoFinding) {
+    show({linkLossHosts[0]});
+    chooseAt(nameOf("Send CQ 7"), "Pin the lane to the top");
+    chooseAt(nameOf("Receive CQ 8"), "Expand to single bars");
+    chooseAt(nameOf("Receive CQ 6"), "Hide the lane");
+    chooseAt(nameOf("Send CQ 5"), "Hide the lane");
+    const auto isUnfolded = [&] { return !scene().layout.bands().back().isFolded; };
+    ASSERT_FALSE(isUnfolded()) << "the management CQ";
+    press("]");
+
+    restart();
+    show({"faults/slow-server-client-6.12.dat"});
+    EXPECT_NO_THROW(lane("Receive CQ 6")) << "of another case";
+    show({linkLossHosts[0]});
+    EXPECT_TRUE(lane("Send CQ 7").isPinned);
+    EXPECT_TRUE(lane("Receive CQ 8").isExpanded);
+    EXPECT_TRUE(isUnfolded());
+    EXPECT_THROW(lane("Receive CQ 6"), std::runtime_error);
+    EXPECT_THAT(view().summary().toStdString(), HasSubstr("1 hidden"));
+    EXPECT_THAT(signs(), Contains("RETRY_EXC_ERR"));
+
+    choose("Reset the lanes");
+    show({linkLossHosts[0]});
+    EXPECT_FALSE(lane("Send CQ 7").isPinned);
+}
+
+TEST_F(TimelineWindow, OnlyTheLastEightArrangementsAreKept) {
+    const auto showCase = [&](int number) {
+        paste(fmt::format(
+            "fio-7 [000] {0}.000010: xprtrdma_post_send: task:00000001@00000002 cq.id=5 cid=1 (2 SGEs) signaled\n"
+            "fio-7 [000] {0}.000090: xprtrdma_wc_send: cq.id=5 cid=1 status=SUCCESS (0/0x0)\n",
+            number));
+        showView("timeline");
+        return std::ranges::any_of(scene().layout.bands(), &Band::isFolded);
+    };
+    workspace().settings().setValue("timeline/lanes", QVariantList{7, QStringList{"", "hidden"}}); // Nonsense.
+    for (int number = 1; number <= 9; ++number) {
+        EXPECT_FALSE(showCase(number));
+        choose("Fold all groups");
+    }
+    EXPECT_FALSE(showCase(1));
+    EXPECT_TRUE(showCase(2));
+}
+
 TEST_F(TimelineWindow, ACrowdIsACurveThatListsItsSpansAndZoomsIntoBars) {
     std::string text;
     for (int index = 0; index < 5000; ++index) {

@@ -1,7 +1,9 @@
 #include "views/timeline/live_scene.h"
 
+#include "model/events/format.h"
 #include "model/findings/rows.h"
 #include "model/timeline/span_search.h"
+#include "views/frame/labels.h"
 
 #include <algorithm>
 
@@ -18,6 +20,7 @@ void LiveScene::refresh(Changes changes) {
     if (changes & Change::NewCase) {
         scene_ = {.size = scene_.size, .hint = "Ctrl+wheel zooms  ·  Shift+drag measures  ·  T for tall lanes"};
         lanes_ = {.isTall = lanes_.isTall};
+        memory_ = {};
         waiting_ = {};
         detailJob_.cancel();
         fitJob_.cancel();
@@ -54,6 +57,9 @@ void LiveScene::adopt(Built built) {
     scene_.details = std::move(built.details);
     detailJob_.cancel();
     asked_ = {};
+    if (const std::int64_t shown = memory_.recall(workspace_.settings(), *trace_, *scene_.timeline, lanes_); shown > 0)
+        workspace_.notify(
+            qtText("Showing " + formatCount(shown, "lane") + " that you had hidden, because of a finding."));
     layOut();
     findSilences();
     scene_.highlight = Highlight(*trace_, workspace_.selection(), workspace_.relatives());
@@ -144,6 +150,7 @@ void LiveScene::scrollTo(int offset) {
 void LiveScene::arrange(const std::function<void(LaneOptions&)>& change) {
     const std::size_t hidden = lanes_.hidden.size();
     change(lanes_);
+    memory_.keep(workspace_.settings(), lanes_);
     layOut();
     if (lanes_.hidden.size() != hidden)
         findSilences();

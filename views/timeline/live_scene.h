@@ -1,6 +1,7 @@
 #pragma once
 
 #include "views/frame/workspace.h"
+#include "views/timeline/lane_memory.h"
 #include "views/timeline/scene.h"
 
 namespace rdmascope {
@@ -57,7 +58,8 @@ private:
     CasePointer trace_;
     Filter filter_; ///< The one that the scene was built with.
     Scene scene_;
-    LaneOptions lanes_;
+    LaneOptions lanes_{.isTall = LaneMemory::isTall(workspace_.settings())};
+    LaneMemory memory_;
     bool foldsSilence_ = true;
     std::vector<TimeRange> silences_;
     std::function<void()> waiting_;

@@ -97,6 +97,7 @@ void TimelineView::addCommands() {
         live_.scrollTo(workspace().selection());
     });
     tall->setCheckable(true);
+    tall->setChecked(live_.lanes().isTall);
     const auto foldAll = [this](bool isFolded) {
         live_.arrange([&](LaneOptions& lanes) {
             for (const LaneGroup& group : scene().timeline->groups)

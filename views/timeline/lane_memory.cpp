@@ -1,0 +1,110 @@
+#include "views/timeline/lane_memory.h"
+
+#include "model/query/source_name.h"
+#include "model/store/case_format.h"
+
+#include <QCryptographicHash>
+
+namespace rdmascope {
+namespace {
+
+/// A list with one list for each case, the newest first: its name, then entries such as "hidden 2 1 6".
+constexpr auto arrangementsKey = "timeline/lanes";
+constexpr auto tallKey = "timeline/tall";
+constexpr qsizetype mostArrangements = 8;
+constexpr qsizetype mostEntries = 4000;
+
+constexpr std::pair<const char*, std::set<TrackId> LaneOptions::*> laneSets[] = {
+    {"pinned", &LaneOptions::pinned}, {"hidden", &LaneOptions::hidden}, {"expanded", &LaneOptions::expanded}};
+
+/// The same for a trace, a moved copy and its .rdmadb. Another analysis may number the lanes differently.
+QString identityOf(const Case& trace) {
+    std::string facts = analysisFingerprint();
+    for (std::int64_t number = 1; number <= trace.count<Source>(); ++number) {
+        const Key<Source> source(number);
+        facts.append(fileName(trace, source)).append('/' + std::to_string(trace.source(source).start.ns()) + '/');
+    }
+    return QCryptographicHash::hash(QByteArray::fromStdString(facts), QCryptographicHash::Sha256).toHex().left(16);
+}
+
+template <class Id> QString entryOf(const char* what, const Id& id) {
+    return QString("%1 %2 %3 %4")
+        .arg(what)
+        .arg(static_cast<int>(id.kind))
+        .arg(*id.source)
+        .arg(id.owner ? QString::number(*id.owner) : "-");
+}
+
+template <class Id> Id idIn(const QStringList& words) {
+    bool hasOwner = false;
+    const std::int64_t owner = words.value(3).toLongLong(&hasOwner);
+    return {static_cast<decltype(Id::kind)>(words.value(1).toInt()), Key<Source>(words.value(2).toLongLong()),
+            hasOwner ? Number(owner) : Number()};
+}
+
+LaneOptions lanesIn(const QStringList& entries) {
+    LaneOptions lanes;
+    for (const QString& entry : entries) {
+        const QStringList words = entry.split(' ');
+        if (words[0] == "folded" || words[0] == "unfolded")
+            lanes.folded[idIn<GroupId>(words)] = words[0] == "folded";
+        for (const auto& [what, set] : laneSets)
+            if (words[0] == what)
+                (lanes.*set).insert(idIn<TrackId>(words));
+    }
+    return lanes;
+}
+
+} // namespace
+
+bool LaneMemory::isTall(const QSettings& settings) {
+    return settings.value(tallKey).toBool();
+}
+
+std::int64_t LaneMemory::recall(QSettings& settings, const Case& trace, const Timeline& timeline, LaneOptions& lanes) {
+    const QString identity = identityOf(trace);
+    const bool isAnother = std::exchange(case_, identity) != identity;
+    for (const QVariant& stored : isAnother ? settings.value(arrangementsKey).toList() : QVariantList()) {
+        if (stored.toStringList().value(0) != case_)
+            continue;
+        const bool tall = lanes.isTall;
+        lanes = lanesIn(stored.toStringList());
+        lanes.isTall = tall;
+        hiddenEarlier_ = lanes.hidden;
+    }
+    std::int64_t shown = 0;
+    for (const LaneGroup& group : timeline.groups) {
+        if (!group.hasFinding)
+            continue;
+        const bool isGone =
+            std::ranges::all_of(group.lanes, [&](const Lane& lane) { return lanes.hidden.contains(lane.id); });
+        for (const Lane& lane : group.lanes) {
+            // A slow RPC is a finding, though no failure.
+            if (hiddenEarlier_.contains(lane.id) && (isGone || lane.id.kind == TrackKind::Rpcs ||
+                                                     std::ranges::any_of(lane.summary->spans, &Span::isTrouble))) {
+                hiddenEarlier_.erase(lane.id);
+                shown += static_cast<std::int64_t>(lanes.hidden.erase(lane.id));
+            }
+        }
+    }
+    if (isAnother || shown > 0)
+        keep(settings, lanes);
+    return shown;
+}
+
+void LaneMemory::keep(QSettings& settings, const LaneOptions& lanes) const {
+    QStringList entries{case_};
+    for (const auto& [what, set] : laneSets)
+        for (const TrackId& id : lanes.*set)
+            entries << entryOf(what, id);
+    for (const auto& [id, isFolded] : lanes.folded)
+        entries << entryOf(isFolded ? "folded" : "unfolded", id);
+    QVariantList all = settings.value(arrangementsKey).toList();
+    all.removeIf([&](const QVariant& other) { return other.toStringList().value(0) == case_; });
+    if (entries.size() > 1)
+        all.prepend(entries.mid(0, mostEntries));
+    settings.setValue(arrangementsKey, all.mid(0, mostArrangements));
+    settings.setValue(tallKey, lanes.isTall);
+}
+
+} // namespace rdmascope
