@@ -11,10 +11,14 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDirIterator>
 #include <QFileDialog>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTreeWidget>
+
+#include <csignal>
+#include <sys/resource.h>
 
 namespace rdmascope {
 namespace {
@@ -45,6 +49,37 @@ protected:
         press("Ctrl+M");
         type(text);
         pushInDialog("Keep");
+    }
+    static std::vector<std::string> notesIn(const QString& path) {
+        std::vector<std::string> texts;
+        for (const Note& note : notebookOf(openCaseFile(path.toStdString(), "it").trace).notes)
+            texts.push_back(note.text);
+        return texts;
+    }
+    /// Saves a case with the note "Old", alone in a folder, and then adds the note "New".
+    QString saveAndEdit() {
+        QDir().mkdir(temporaryPath("saved"));
+        QString path = temporaryPath("saved/case.rdmadb");
+        open({"faults/link-loss-client-6.12.dat"});
+        addNote("Old");
+        press("Ctrl+S");
+        pickFile(path);
+        addNote("New");
+        return path;
+    }
+    /// Saves while no file can grow beyond a size. The handler runs within the write that tries to.
+    void saveWithin(qint64 bytes, void (*handler)(int)) {
+        rlimit usual{};
+        getrlimit(RLIMIT_FSIZE, &usual);
+        const rlimit small{static_cast<rlim_t>(bytes), usual.rlim_max};
+        const auto usualHandler = std::signal(SIGXFSZ, handler);
+        setrlimit(RLIMIT_FSIZE, &small);
+        choose("Save");
+        setrlimit(RLIMIT_FSIZE, &usual);
+        std::signal(SIGXFSZ, usualHandler);
+    }
+    static QStringList filesBeside(const QString& path) {
+        return QFileInfo(path).dir().entryList(QDir::Files | QDir::Hidden);
     }
     QTreeWidget& list(const char* view) { return *window().findChild<QWidget*>(view)->findChild<QTreeWidget*>(); }
     static std::string contentOf(const QString& path) {
@@ -89,12 +124,6 @@ TEST_F(HandingOn, AColleagueOpensTheSavedCaseAtTheSamePlace) {
 
 TEST_F(HandingOn, TwoWindowsOnOneFileLoseNothing) {
     const QString path = temporaryPath("case.rdmadb");
-    const auto storedNotes = [&] {
-        std::vector<std::string> texts;
-        for (const Note& note : notebookOf(openCaseFile(path.toStdString(), "it").trace).notes)
-            texts.push_back(note.text);
-        return texts;
-    };
     open({"faults/refused-client-6.12.dat"});
     addNote("Shared");
     addNote("Obsolete");
@@ -113,12 +142,12 @@ TEST_F(HandingOn, TwoWindowsOnOneFileLoseNothing) {
     saveOther.trigger();
     choose("Save"); // At the same time.
     other->waitUntilIdle();
-    EXPECT_THAT(storedNotes(), testing::UnorderedElementsAre("Shared", "Theirs", "Mine"));
+    EXPECT_THAT(notesIn(path), testing::UnorderedElementsAre("Shared", "Theirs", "Mine"));
 
     choose("Save");
     choose("Undo a change to the notes");
     choose("Save");
-    EXPECT_THAT(storedNotes(), testing::UnorderedElementsAre("Shared", "Theirs"));
+    EXPECT_THAT(notesIn(path), testing::UnorderedElementsAre("Shared", "Theirs"));
 
     other->opener().add({{dataPath("faults/refused-server-6.1.dat")}});
     other->waitUntilIdle();
@@ -128,6 +157,40 @@ TEST_F(HandingOn, TwoWindowsOnOneFileLoseNothing) {
     choose("Save");
     EXPECT_THAT(visibleText(), HasSubstr("holds sources that this window lacks"));
     EXPECT_TRUE(window().isWindowModified());
+}
+
+TEST_F(HandingOn, AFullDiskKeepsTheOldFileAndTheNewNotes) {
+    const QString path = saveAndEdit();
+    const std::string before = contentOf(path);
+    for (const qint64 room : {std::ssize(before) / 8, std::ssize(before) / 2, std::ssize(before) - 1}) {
+        saveWithin(room, SIG_IGN);
+        EXPECT_THAT(visibleText(), HasSubstr("Cannot write " + path.toStdString()));
+        EXPECT_TRUE(contentOf(path) == before);
+        EXPECT_EQ(filesBeside(path), QStringList{"case.rdmadb"});
+        EXPECT_TRUE(window().isWindowModified());
+    }
+    choose("Save");
+    EXPECT_THAT(notesIn(path), testing::ElementsAre("Old", "New"));
+}
+
+TEST_F(HandingOn, AKillInTheMiddleOfASaveKeepsTheOldFile) {
+    // The process that dies starts afresh, and makes its folders within this one's.
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const QByteArray usualFolder = QFile::encodeName(QDir::tempPath());
+    qputenv("TMPDIR", QFile::encodeName(temporaryPath({})));
+    EXPECT_EXIT(saveWithin(QFileInfo(saveAndEdit()).size() / 2, [](int) { raise(SIGKILL); }),
+                testing::KilledBySignal(SIGKILL), "");
+    qputenv("TMPDIR", usualFolder);
+
+    const QString path =
+        QDirIterator(temporaryPath({}), {"case.rdmadb"}, QDir::Files, QDirIterator::Subdirectories).next();
+    ASSERT_THAT(notesIn(path), testing::ElementsAre("Old"));
+    window().opener().open(CaseOpener::inputsOf(QStringList{path}));
+    window().waitUntilIdle();
+    addNote("Again");
+    choose("Save"); // Where files cannot be nameless, this removes the one that was left.
+    EXPECT_THAT(notesIn(path), testing::ElementsAre("Old", "Again"));
+    EXPECT_EQ(filesBeside(path), QStringList{"case.rdmadb"});
 }
 
 TEST_F(HandingOn, NotesThatComeWithAnAddedSourceJoinTheOthers) {
