@@ -51,6 +51,8 @@ void describeConnection(Sheet& sheet, Key<Connection> key) {
     sheet.text("Peer", connection.peerAddress);
     sheet.text("Device", connection.device);
     sheet.text("Protocol", connection.protocol);
+    if (!connection.qpNum)
+        sheet.fact("QP", fmt::format("not recorded, so the timeline calls it #{}, its number in this case", *key));
     sheet.fact("cm.id", kernelIdText(connection.cmId));
     sheet.time("Started", connection.start);
     sheet.time("Established", connection.established);

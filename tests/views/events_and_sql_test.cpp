@@ -59,7 +59,7 @@ TEST_F(TablePage, MenuFiltersCopiesAndRemembersColumns) {
     ASSERT_EQ(rowCount(), 1);
     clickCell(0, "Text");
     press("Ctrl+C");
-    EXPECT_EQ(QApplication::clipboard()->text(), "1.000002\t1\tb-2\ttwo\t=1+1\n");
+    EXPECT_EQ(QApplication::clipboard()->text(), "1.000002\t1\tb-2\ttwo\t=1+1\t\n");
 
     Progress progress;
     TableText{table().view().table().outline(), {5, 6}, {"Event", "Text"}}.saveCsv(temporaryPath("out.csv"), progress);
@@ -118,7 +118,7 @@ TEST_F(EventsPage, LogKeepsItsLinesAndFoldsRepeats) {
     EXPECT_THAT(cell(1, "Meaning"), HasSubstr("IB_WC_RETRY_EXC_ERR"));
     EXPECT_THAT(cell(2, "Meaning"), testing::StartsWith("5 times"));
     EXPECT_EQ(cell(3, "Line"), "8");
-    clickCell(2, "Meaning");
+    clickCell(2, "Line");
     press("Right");
     EXPECT_EQ(rowCount(), 8);
     EXPECT_EQ(cell(6, "Line"), "7");
@@ -126,13 +126,14 @@ TEST_F(EventsPage, LogKeepsItsLinesAndFoldsRepeats) {
     EXPECT_EQ(rowCount(), 4);
 }
 
-TEST_F(EventsPage, AMeaningTakesTheRoomThatItsLineLeaves) {
-    paste("[ 1.0] nvme nvme0: Connect rejected: status 8 (invalid service ID).\n[ 2.0] usb 1-1: " +
+TEST_F(EventsPage, AMeaningWithNoRoomBesideItsLineStandsUnderIt) {
+    paste("[ 1.0] nvme nvme0: RECV for CQE 0x1 failed with status local protection error (4)\n[ 2.0] usb 1-1: " +
           std::string(200, 'x') + '\n');
     PagedView& log = table("log").view();
     const QModelIndex text = log.table().index(0, static_cast<int>(EventColumn::Text));
-    const QRect spare = log.visualRect(text).adjusted(log.delegate().naturalWidth(text), 0, 0, 0);
-    const QImage picture = log.viewport()->grab(spare).toImage();
+    const QRect under = log.visualRect(text).adjusted(0, log.delegate().rowHeight(), 0, 0);
+    ASSERT_FALSE(under.isEmpty());
+    const QImage picture = log.viewport()->grab(under).toImage();
     QImage blank(picture.size(), picture.format());
     blank.fill(workspace().theme().background());
     EXPECT_NE(picture, blank);

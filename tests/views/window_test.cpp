@@ -221,7 +221,7 @@ std::string WindowTest::visibleText(const QWidget* within) const {
             QStringList cells;
             const TableLine line = outline.line(index);
             for (int column = 0; column < std::ssize(line.cells); ++column)
-                if (!view->isColumnHidden(column))
+                if (!view->isColumnHidden(column) || view->table().columns()[column].is(ColumnInfo::Remark))
                     cells << line.cells[column].text;
             texts << cells.join(" | ");
         }

@@ -111,8 +111,8 @@ RowTable* makeConnectionTable(Workspace& workspace) {
                      {"connections", {"rdma_cma:*", "rdma_core:cq_alloc"}, "Start recording before the mount."},
                      connections.columnInfo());
     table->setQuery(connections.query());
-    constexpr int peerColumn = 2;
-    table->sortBy(peerColumn, false);
+    table->setDefaultOrder("Peer", false, "grouped by peer");
+    table->letGiveWay({"Device", "Local", "To connect", "CQs"});
     return table;
 }
 

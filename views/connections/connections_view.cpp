@@ -13,6 +13,10 @@
 #include <QBoxLayout>
 
 namespace rdmascope {
+namespace {
+constexpr auto connectionsSplitKey = "connections/split";
+constexpr int chartsHeight = 140;
+} // namespace
 
 ConnectionsView::ConnectionsView(Workspace& workspace)
     : View(workspace, "connections", "Connections"), table_(makeConnectionTable(workspace)), steps_(new QWidget),
@@ -33,16 +37,25 @@ ConnectionsView::ConnectionsView(Workspace& workspace)
     charts->addWidget(credits_, 1);
     charts->addWidget(separatorLine(Qt::Vertical));
     charts->addWidget(receives_, 1);
-    tightColumn(this)->addWidget(scrollingWhenLow(rememberedSplitter(
-        workspace.settings(), "connections/split", Qt::Vertical, {{table_, 148}, {steps_, 0}, {charts_, 140}})));
-    ladder_->setMinimumHeight(200);
-    table_->setMinimumHeight(105);
+    split_ = rememberedSplitter(workspace.settings(), connectionsSplitKey, Qt::Vertical,
+                                {{table_, 148}, {steps_, 0}, {charts_, chartsHeight}});
+    tightColumn(this)->addWidget(scrollingWhenLow(split_));
+    ladder_->setMinimumHeight(170);
     charts_->setMinimumHeight(130);
     setFocusProxy(table_);
     connect(table_, &RowTable::rowsChanged, this, [this] {
         setSummary(table_->summary());
         chooseConnection();
+        fitTable();
     });
+}
+
+// By all the case's connections, so that nothing moves as the filter changes.
+void ConnectionsView::fitTable() {
+    const std::int64_t count = table_->rows() ? table_->rows()->total() : 0;
+    table_->setMinimumHeight(table_->heightOfLines(std::clamp<std::int64_t>(count, 2, 4)));
+    if (count > 0 && !workspace().settings().contains(connectionsSplitKey))
+        split_->setSizes({table_->heightOfLines(std::clamp<std::int64_t>(count, 2, 10)), 1, chartsHeight});
 }
 
 bool ConnectionsView::canUse(const FilterTerm& term) const {

@@ -4,6 +4,7 @@
 #include "views/frame/view.h"
 
 class QLabel;
+class QSplitter;
 
 namespace rdmascope {
 
@@ -28,6 +29,7 @@ private:
     /// The selection's connection; or else the one shown, if it is still listed; or else the first.
     void chooseConnection();
     void showConnection(Key<Connection> connection);
+    void fitTable();
 
     RowTable* table_;
     QWidget* steps_;
@@ -37,6 +39,7 @@ private:
     QWidget* charts_;
     LevelChart* credits_;
     LevelChart* receives_;
+    QSplitter* split_ = nullptr;
     Key<Connection> shown_;
 };
 

@@ -68,9 +68,9 @@ std::vector<ColumnInfo> ladderColumns() {
     using enum ColumnInfo::Flag;
     return {{"Time", Numeric | Unsorted},
             {"Delay", Numeric | Unsorted, "Since the step above"},
-            {"This end", Numeric | Unsorted},
+            {"This end", Numeric | Unsorted | Wraps},
             {"Messages", Unsorted},
-            {"The other end", Stretch | Unsorted}};
+            {"The other end", Stretch | Unsorted | Wraps}};
 }
 
 } // namespace

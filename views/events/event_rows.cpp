@@ -127,8 +127,10 @@ std::vector<ColumnInfo> eventColumns() {
         {"CPU", Numeric | Unsorted},
         {"Task", Unsorted},
         {"Event", Unsorted},
-        {"Text", Monospace | Stretch | Unsorted | Outline | Spills},
-        {"Meaning", Stretch | Unsorted, "What a status means. A cross marks a cause, a triangle a consequence."},
+        {"Text", Monospace | Stretch | Unsorted | Outline | Wraps,
+         "A status's meaning stands under or beside it. A cross marks a cause, a triangle a consequence."},
+        {"Meaning", Stretch | Unsorted | Wraps | Remark,
+         "What a status means. A cross marks a cause, a triangle a consequence."},
     };
 }
 

@@ -1,12 +1,12 @@
 #include "views/events/event_table.h"
 
-#include "model/logs/rows.h"
 #include "model/query/recorded_events.h"
 
 namespace rdmascope {
 
 EventTable::EventTable(Workspace& workspace, const QString& name)
     : RowTable(workspace, name, {"events"}, eventColumns()) {
+    letGiveWay({"Meaning", "Task", "CPU"});
     setSwitches({});
 }
 
@@ -19,7 +19,8 @@ void EventTable::refresh(Changes changes) {
         for (const char* title : {"Time", "CPU", "Task", "Event"})
             setColumnRelevant(title, !onlyLogs);
         setColumnRelevant("Host", trace.count<Source>() > 1);
-        setColumnRelevant("Meaning", onlyLogs || trace.count<StatusRow>() + trace.count<LogIncident>() > 0);
+        // In a trace its column would be nearly empty.
+        setColumnRelevant("Meaning", onlyLogs);
     }
     RowTable::refresh(changes);
 }

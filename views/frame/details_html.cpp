@@ -2,7 +2,19 @@
 
 #include "views/frame/labels.h"
 
+#include <QRegularExpression>
+
 namespace rdmascope {
+namespace {
+
+/// A sentence, or a constant that would be broken in two beside its name.
+bool needsWholeWidth(const QString& value) {
+    static const QRegularExpression longConstant("[A-Z_]{22}");
+    constexpr qsizetype longestBeside = 72;
+    return value.size() > longestBeside || value.endsWith('.') || value.contains(longConstant);
+}
+
+} // namespace
 
 DetailsHtml::DetailsHtml(const Details& details, const Theme& theme) : theme_(theme), markup_(theme) {
     head_ =
@@ -32,10 +44,9 @@ QString DetailsHtml::factsTable(const std::vector<Fact>& facts) {
         return {};
     QString html = "<table width='100%' cellspacing='0' style='margin-top:8px'>";
     for (const Fact& fact : facts) {
-        constexpr std::size_t longestBeside = 72;
         const QString name = markup_.toned(fact.name, Tone::Muted);
         const QString value = markup_.linked(markup_.toned(fact.value, fact.tone), fact.link);
-        if (fact.value.size() > longestBeside)
+        if (needsWholeWidth(qtText(fact.value)))
             html += "<tr><td colspan='2' style='padding:4px 0 0 0'>" + name +
                     "</td></tr><tr><td colspan='2' style='padding:0 0 4px 10px'>" + value + "</td></tr>";
         else

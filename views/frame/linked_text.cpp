@@ -3,6 +3,7 @@
 #include "views/frame/labels.h"
 
 #include <QAbstractTextDocumentLayout>
+#include <QRegularExpression>
 #include <QScrollArea>
 #include <QWheelEvent>
 #include <cmath>
@@ -11,7 +12,10 @@ namespace rdmascope {
 
 QString Markup::plain(std::string_view text) {
     constexpr std::size_t longest = 8000;
-    return qtText(text.substr(0, longest)).toHtmlEscaped().replace('\n', "<br>") + (text.size() > longest ? "…" : "");
+    // A figure stays on one line with its unit.
+    static const QRegularExpression beforeUnit(R"((?<=\d) (?=([nµm]?s|[KMG]iB)\b))");
+    return qtText(text.substr(0, longest)).toHtmlEscaped().replace('\n', "<br>").replace(beforeUnit, "&nbsp;") +
+           (text.size() > longest ? "…" : "");
 }
 
 QString Markup::bold(const QString& html) {

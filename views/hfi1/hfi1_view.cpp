@@ -57,7 +57,8 @@ QWidget* Hfi1View::makeRequestsPart() {
                           "They need an Omni-Path adapter with TID RDMA on, and transfers of 256 KiB or more."};
     requests_ = new RowTable(workspace(), "tidRequests", needs, tidRequestColumns());
     requests_->setQuery(tidRequestQuery({}));
-    requests_->sortBy(tidFindingColumn(), true);
+    requests_->setDefaultOrder("Finding", true, "troubled ones first");
+    requests_->letGiveWay({"Device", "Segments", "State", "Host"});
     connect(requests_, &RowTable::rowsChanged, this, &Hfi1View::onRequestsChanged);
     return underBar(bar, requests_);
 }

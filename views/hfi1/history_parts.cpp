@@ -67,12 +67,13 @@ QWidget* HistoryParts::makeFlowsPart() {
     bar->addStretch();
     flows_ = new RowTable(workspace_, "tidFlows", {"flows"}, tidFlowColumns());
     flows_->ignoreRangeAndFilter();
+    flows_->letGiveWay({"Slot", "HW", "Generation", "Packets", "State"});
     flows_->setMinimumHeight(125);
     explainEmpty(flows_, "No hfi1_tid_flow event had shown a segment by then.");
 
     chart_ = makePsnChart(workspace_);
     QSplitter* sides = rememberedSplitter(workspace_.settings(), "hfi1/sides", Qt::Horizontal,
-                                          {{underBar(bar, flows_), 650}, {chart_->widget(), 0}});
+                                          {{underBar(bar, flows_), 666}, {chart_->widget(), 0}});
     return underBar(storyBar, sides);
 }
 
@@ -89,6 +90,7 @@ QWidget* HistoryParts::makeStepsPart() {
     bar->addWidget(onlyChanges_);
     steps_ = new RowTable(workspace_, "tidSteps", {"steps"}, tidStepColumns());
     steps_->ignoreRangeAndFilter();
+    steps_->letGiveWay({"Driver state", "Seg", "Event"});
     steps_->setMinimumHeight(150);
     explainEmpty(steps_, "No step changed anything.");
     return underBar(bar, steps_);

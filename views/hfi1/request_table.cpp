@@ -105,10 +105,6 @@ std::vector<ColumnInfo> tidRequestColumns() {
     return requestTable().columnInfo();
 }
 
-int tidFindingColumn() {
-    return static_cast<int>(requestTable().columns.size()) - 1;
-}
-
 TableQuery tidRequestQuery(Key<TidQp> qp) {
     CaseTable<TidRequest> table = requestTable();
     if (qp)

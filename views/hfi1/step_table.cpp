@@ -170,7 +170,7 @@ std::vector<ColumnInfo> tidStepColumns() {
         {"Driver state", 0, "The request's state in the driver"},
         {"s_flags", Info::Optional},
         {"ps_flags", Info::Optional},
-        {"What changed", Info::Stretch | Info::Outline}};
+        {"What changed", Info::Stretch | Info::Outline | Info::Wraps}};
     for (Info& column : columns)
         column.flags |= Info::Unsorted;
     return columns;

@@ -7,8 +7,6 @@
 namespace rdmascope {
 
 std::vector<ColumnInfo> tidRequestColumns();
-/// Sorted downwards, it puts troubled requests first.
-int tidFindingColumn();
 /// For one QP, or for all if it is none.
 TableQuery tidRequestQuery(Key<TidQp> qp);
 

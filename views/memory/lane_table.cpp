@@ -155,7 +155,7 @@ MrLaneTable::MrLaneTable(Workspace& workspace)
     setQuery([&workspace](const TableRequest& request, Progress& progress) {
         return std::make_shared<LaneRows>(request, workspace, progress);
     });
-    sortBy(LaneAnomalies, true);
+    setDefaultOrder("Anomalies", true, "anomalies first");
     new LaneRuler(*this, workspace.theme());
     view().viewport()->installEventFilter(this);
 }

@@ -118,10 +118,10 @@ ViewNeeds memoryNeeds() {
 
 RowTable* makeUseTable(Workspace& workspace) {
     const CaseTable<MrUse> uses = useColumns();
-    const std::vector<ColumnInfo> columns = uses.columnInfo();
-    auto* table = new RowTable(workspace, "mrUses", memoryNeeds(), columns);
+    auto* table = new RowTable(workspace, "mrUses", memoryNeeds(), uses.columnInfo());
     table->setQuery(uses.query());
-    table->sortBy(static_cast<int>(std::ranges::find(columns, "Outcome", &ColumnInfo::title) - columns.begin()), true);
+    table->setDefaultOrder("Outcome", true, "anomalies first");
+    table->letGiveWay({"Handle", "Open for", "Invalidation", "Direction"});
     return table;
 }
 

@@ -123,6 +123,8 @@ RowTable* makeCqTable(Workspace& workspace) {
                                 {"Wake-up", figure | Optional, "The median delay from interrupt to poll"},
                                 {"Device", Optional}});
     table->setQuery(cqRows);
+    table->setDefaultOrder({}, false, "busiest first");
+    table->letGiveWay({"Peer", "Per second", "Flushed", "p99"});
     return table;
 }
 
@@ -139,6 +141,7 @@ RowTable* makeSourceTable(Workspace& workspace) {
                                 {"Format", Optional}});
     table->ignoreRangeAndFilter();
     table->setQuery(sourceRows);
+    table->letGiveWay({"Kernel", "Span", "Events"});
     return table;
 }
 

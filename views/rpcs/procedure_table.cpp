@@ -63,6 +63,7 @@ RowTable* makeProcedureTable(Workspace& workspace, const QString& name) {
                                 {"Max", figure},
                                 {"Total time", figure | Optional}});
     table->setQuery(procedureRows);
+    table->letGiveWay({"Bytes", "p99"});
     return table;
 }
 

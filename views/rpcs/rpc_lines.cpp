@@ -2,6 +2,7 @@
 
 #include "model/details/attempts.h"
 #include "model/details/names.h"
+#include "model/details/phase_words.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
 #include "model/listings/rpc_list.h"
@@ -17,8 +18,10 @@ TableCell phaseCell(const std::vector<Phase>& phases, std::optional<PhaseKind> k
     const auto longest = longestPhase(phases);
     if (!longest)
         return unknownCell();
-    return textCell((isServerPhase(longest->kind) ? "server: " : "") + std::string(phaseInWords(longest->kind)) + ' ' +
-                    formatDuration(longest->length()));
+    TableCell cell = textCell((isServerPhase(longest->kind) ? "server: " : "") +
+                              std::string(phaseInWords(longest->kind)) + ' ' + formatDuration(longest->length()));
+    cell.toolTip = qtText(phaseMeaning(longest->kind).full);
+    return cell;
 }
 
 /// Makes the lines under one RPC.
@@ -36,9 +39,10 @@ public:
     }
 
     void addPhase(const Phase& phase) {
+        const PhaseMeaning meaning = phaseMeaning(phase.kind);
         add({}, std::string(phaseInWords(phase.kind)), {phase.start, phase.end},
-            isServerPhase(phase.kind) ? textCell("on the server", Tone::Muted) : TableCell(), {},
-            phasesCell(scale_, {phase}));
+            {qtText(meaning.brief), Tone::Muted, qtText(meaning.full)}, {}, phasesCell(scale_, {phase}));
+        lines_.back().cells[static_cast<std::size_t>(RpcColumn::Procedure)].toolTip = qtText(meaning.full);
     }
 
     void addRequest(Key<WorkRequest> key, bool isServers) {
@@ -114,7 +118,7 @@ std::vector<ColumnInfo> rpcColumns(std::optional<PhaseKind> phase) {
         {"XID", Monospace},
         {"Duration", Numeric | LargestFirst, "An RPC that is still in progress counts to the end of its trace"},
         {phase ? qtText(capitalized(phaseInWords(*phase))) : "Longest phase", LargestFirst,
-         "Sorts by the time in this phase"},
+         phase ? qtText(phaseMeaning(*phase).full) : "Sorts by the time in this phase"},
         {"Sends", Numeric | LargestFirst},
         {"Status", LargestFirst},
         {"Waterfall", Stretch | Unsorted,

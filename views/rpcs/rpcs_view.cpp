@@ -1,6 +1,7 @@
 #include "views/rpcs/rpcs_view.h"
 
 #include "model/details/names.h"
+#include "model/details/phase_words.h"
 #include "model/details/relatives.h"
 #include "model/events/format.h"
 #include "model/listings/rpc_list.h"
@@ -58,7 +59,8 @@ RpcsView::RpcsView(Workspace& workspace)
             table_->emptyState().showMessage("No RPCs used RDMA",
                                              "All of them went over TCP. The switch above lists them.");
     });
-    table_->sortBy(static_cast<int>(RpcColumn::Duration), true);
+    table_->setDefaultOrder("Duration", true, "slowest first");
+    table_->letGiveWay({"Start", "Waterfall", "Sends"});
     applySwitches();
 }
 
@@ -70,8 +72,11 @@ QWidget* RpcsView::makeSwitches() {
     phase_ = new QComboBox;
     phase_->setAccessibleName("Phase to show and sort by");
     phase_->addItem("longest");
-    for (std::size_t index = 0; index < labels(PhaseKind()).size(); ++index)
-        phase_->addItem((isServerPhase(PhaseKind(index)) ? "server: " : "") + qtText(phaseInWords(PhaseKind(index))));
+    for (std::size_t index = 0; index < labels(PhaseKind()).size(); ++index) {
+        const auto kind = PhaseKind(index);
+        phase_->addItem((isServerPhase(kind) ? "server: " : "") + qtText(phaseInWords(kind)));
+        phase_->setItemData(phase_->count() - 1, plainToolTip(qtText(phaseMeaning(kind).full)), Qt::ToolTipRole);
+    }
     phase_->setMaxVisibleItems(phase_->count());
     connect(phase_, &QComboBox::activated, this, &RpcsView::choosePhase);
     row->addWidget(plainLabel("Sort by phase", TextStyle::Muted));

@@ -6,6 +6,7 @@
 #include <QHelpEvent>
 #include <QPainter>
 #include <QTableView>
+#include <QTextLayout>
 #include <QToolTip>
 
 namespace rdmascope {
@@ -14,7 +15,8 @@ namespace {
 constexpr int signWidth = 17;
 constexpr int signSide = 13;
 /// More than any cell can show, and quick to measure.
-constexpr qsizetype longestDrawn = 500;
+constexpr qsizetype longestDrawn = 1000;
+constexpr qsizetype mostLines = 8;
 
 bool hasSign(const TableCell& cell) {
     return !cell.text.isEmpty() && (cell.tone == Tone::Warning || cell.tone == Tone::Error);
@@ -28,14 +30,27 @@ QString oneLine(const QString& text) {
     return line;
 }
 
-/// A few letters of an explanation say nothing, so it is then left out.
-QString fitted(const QString& text, const QFontMetrics& metrics, int width) {
-    constexpr qsizetype shortestSubject = 16;
-    constexpr qsizetype shortestExplanation = 9;
-    const QString cut = metrics.elidedText(text, Qt::ElideRight, width);
-    const qsizetype colon = cut.lastIndexOf(": ");
-    return cut != text && colon > shortestSubject && cut.size() - colon < shortestExplanation ? cut.left(colon) + " …"
-                                                                                              : cut;
+QStringList wrapped(const QString& text, const QFont& font, int width, qsizetype most) {
+    const QFontMetrics metrics(font);
+    QStringList lines;
+    qsizetype done = 0;
+    if (most > 1 && metrics.horizontalAdvance(text) >= width) {
+        QTextOption option;
+        option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+        QTextLayout layout(text, font);
+        layout.setTextOption(option);
+        layout.beginLayout();
+        while (done < text.size() && lines.size() + 1 < most) {
+            QTextLine line = layout.createLine();
+            line.setLineWidth(width);
+            lines << text.mid(done, line.textLength());
+            done += line.textLength();
+        }
+        layout.endLayout();
+    }
+    if (done < text.size())
+        lines << metrics.elidedText(text.mid(done), Qt::ElideRight, width);
+    return lines;
 }
 
 void paintSign(QPainter& painter, const QIcon& icon, int left, const QRect& cell) {
@@ -44,8 +59,8 @@ void paintSign(QPainter& painter, const QIcon& icon, int left, const QRect& cell
 
 } // namespace
 
-CellDelegate::CellDelegate(const Workspace& workspace, const TableModel& model, QObject* parent)
-    : QAbstractItemDelegate(parent), workspace_(workspace), model_(model), folded_(themedIcon("folded")),
+CellDelegate::CellDelegate(const Workspace& workspace, const TableModel& model, QTableView& view)
+    : QAbstractItemDelegate(&view), workspace_(workspace), model_(model), view_(view), folded_(themedIcon("folded")),
       expanded_(themedIcon("expanded")), warning_(toneIcon(workspace.theme(), Tone::Warning)),
       error_(toneIcon(workspace.theme(), Tone::Error)) {}
 
@@ -69,6 +84,26 @@ int CellDelegate::indentation(const QModelIndex& index) const {
 
 int CellDelegate::rowHeight() const {
     return QFontMetrics(font_).height() + 8;
+}
+
+QStringList CellDelegate::linesOf(const QModelIndex& index, int width) const {
+    const TableCell& cell = model_.cell(index);
+    const bool wraps = wraps_ && model_.columns()[index.column()].is(ColumnInfo::Wraps);
+    return wrapped(oneLine(cell.text), fontOf(index), width - (hasSign(cell) ? signWidth : 0), wraps ? mostLines : 1);
+}
+
+QModelIndex CellDelegate::remarkUnder(const QModelIndex& index) const {
+    const QModelIndex next = index.siblingAtColumn(index.column() + 1);
+    const bool isRemark = next.isValid() && model_.columns()[next.column()].is(ColumnInfo::Remark);
+    return isRemark && view_.isColumnHidden(next.column()) ? next : QModelIndex();
+}
+
+int CellDelegate::heightFor(const QModelIndex& index, int cellWidth) const {
+    const int width = cellWidth - 2 * padding - indentation(index);
+    qsizetype lines = linesOf(index, width).size();
+    if (const QModelIndex remark = remarkUnder(index); remark.isValid())
+        lines += linesOf(remark, width).size();
+    return rowHeight() + static_cast<int>(std::max<qsizetype>(lines - 1, 0)) * QFontMetrics(font_).height();
 }
 
 int CellDelegate::naturalWidth(const QModelIndex& index) const {
@@ -101,13 +136,12 @@ void CellDelegate::paintBackground(QPainter& painter, const QStyleOptionViewItem
     const QRect& rect = option.rect;
     if (option.state & QStyle::State_Selected) {
         painter.fillRect(rect, theme.selected());
-        const auto* view = qobject_cast<const QTableView*>(option.widget);
-        if (view && view->currentIndex().row() == index.row()) {
-            const QColor outline = view->hasFocus() ? theme.text() : theme.mutedText();
+        if (view_.currentIndex().row() == index.row()) {
+            const QColor outline = view_.hasFocus() ? theme.text() : theme.mutedText();
             painter.fillRect(rect.left(), rect.top(), rect.width(), 1, outline);
             painter.fillRect(rect.left(), rect.bottom(), rect.width(), 1, outline);
             // The cell that Space and the Menu key act on.
-            if (view->hasFocus() && view->currentIndex() == index)
+            if (view_.hasFocus() && view_.currentIndex() == index)
                 painter.fillRect(rect.left(), rect.bottom() - 2, rect.width(), 3, outline);
         }
     } else if (object && (object == workspace_.selection() || workspace_.isRelative(object))) {
@@ -117,80 +151,66 @@ void CellDelegate::paintBackground(QPainter& painter, const QStyleOptionViewItem
     }
 }
 
-bool CellDelegate::spills(const QModelIndex& index, const QTableView& view) const {
-    return index.isValid() && model_.columns()[index.column()].is(ColumnInfo::Spills) &&
-           index.column() + 1 < model_.columnCount() && !view.isColumnHidden(index.column()) &&
-           !view.isColumnHidden(index.column() + 1);
-}
-
-// In each line, a cell that spills and the next share their room by need.
-int CellDelegate::borderShift(const QModelIndex& left, const QTableView& view) const {
-    constexpr int leastLeft = 100;
-    constexpr int enoughRight = 290;
-    const QModelIndex right = left.siblingAtColumn(left.column() + 1);
-    const int leftWidth = view.columnWidth(left.column());
-    const int rightWidth = view.columnWidth(right.column());
-    if (model_.cell(right).text.isEmpty())
-        return rightWidth;
-    const int offered =
-        std::max(leftWidth - naturalWidth(left), std::min(enoughRight - rightWidth, leftWidth - leastLeft));
-    return -std::max(0, std::min(naturalWidth(right) - rightWidth, offered));
-}
-
 void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     painter->save();
     painter->setClipRect(option.rect, Qt::IntersectClip);
     paintBackground(*painter, option, index);
-    const auto* view = qobject_cast<const QTableView*>(option.widget);
-    const QModelIndex before = index.siblingAtColumn(index.column() - 1);
-    if (view && (spills(index, *view) || spills(before, *view))) {
-        // Each of the two cells draws its own part of both texts.
-        const QModelIndex left = spills(index, *view) ? index : before;
-        const QModelIndex right = left.siblingAtColumn(left.column() + 1);
-        const int shift = borderShift(left, *view);
-        paintContent(*painter, view->visualRect(left).adjusted(0, 0, shift, 0), left);
-        paintContent(*painter, view->visualRect(right).adjusted(shift, 0, 0, 0), right);
+    const QRect area = option.rect.adjusted(padding + indentation(index), 0, -padding, 0);
+    const QRect firstLine(area.topLeft(), QSize(area.width(), rowHeight()));
+    if (model_.line(index.row()).expandable && holdsOutline(index.column())) {
+        const Outline& outline = model_.outline();
+        const bool open = outline.expanded(outline.positionOf(model_.offset() + index.row()));
+        paintSign(*painter, open ? expanded_ : folded_, area.left() - signWidth, firstLine);
+    }
+    if (const TableCell& cell = model_.cell(index); cell.paint) {
+        painter->setFont(fontOf(index));
+        painter->setPen(workspace_.theme().color(cell.tone));
+        cell.paint(*painter, area, workspace_.theme());
     } else {
-        paintContent(*painter, option.rect, index);
+        const int taken = paintText(*painter, firstLine, index);
+        if (const QModelIndex remark = remarkUnder(index); remark.isValid())
+            paintText(*painter, firstLine.translated(0, taken), remark);
     }
     painter->restore();
 }
 
-void CellDelegate::paintContent(QPainter& painter, const QRect& rect, const QModelIndex& index) const {
+int CellDelegate::paintText(QPainter& painter, QRect firstLine, const QModelIndex& index) const {
     const Theme& theme = workspace_.theme();
-    QRect area = rect.adjusted(padding + indentation(index), 0, -padding, 0);
-    if (model_.line(index.row()).expandable && holdsOutline(index.column())) {
-        const Outline& outline = model_.outline();
-        const bool open = outline.expanded(outline.positionOf(model_.offset() + index.row()));
-        paintSign(painter, open ? expanded_ : folded_, area.left() - signWidth, area);
-    }
+    const QStringList lines = linesOf(index, firstLine.width());
     const TableCell& cell = model_.cell(index);
-    painter.setFont(fontOf(index));
-    painter.setPen(cell.link && !hasSign(cell) ? theme.accent() : theme.color(cell.tone));
-    if (cell.paint) {
-        cell.paint(painter, area, theme);
-    } else {
-        const int sign = hasSign(cell) ? signWidth : 0;
-        const QFontMetrics metrics = painter.fontMetrics();
-        const QString text = fitted(oneLine(cell.text), metrics, area.width() - sign);
-        if (model_.columns()[index.column()].is(ColumnInfo::Numeric))
-            area.setLeft(area.right() - metrics.horizontalAdvance(text) - sign);
-        if (sign)
-            paintSign(painter, cell.tone == Tone::Error ? error_ : warning_, area.left(), area);
-        QFont font = painter.font();
-        font.setUnderline(bool(cell.link));
-        painter.setFont(font);
-        painter.drawText(area.adjusted(sign, 0, padding, 0), Qt::AlignVCenter | Qt::TextSingleLine, text);
+    const int sign = hasSign(cell) ? signWidth : 0;
+    QFont font = fontOf(index);
+    font.setUnderline(bool(cell.link));
+    painter.setFont(font);
+    painter.setPen(cell.link && !sign ? theme.accent() : theme.color(cell.tone));
+    if (model_.columns()[index.column()].is(ColumnInfo::Numeric)) {
+        int widest = 0;
+        for (const QString& line : lines)
+            widest = std::max(widest, painter.fontMetrics().horizontalAdvance(line));
+        firstLine.setLeft(firstLine.right() - widest - sign);
     }
+    if (sign)
+        paintSign(painter, cell.tone == Tone::Error ? error_ : warning_, firstLine.left(), firstLine);
+    int taken = 0;
+    for (const QString& line : lines) {
+        painter.drawText(firstLine.adjusted(sign, taken, padding, taken), Qt::AlignVCenter | Qt::TextSingleLine, line);
+        taken += QFontMetrics(font_).height();
+    }
+    return taken;
 }
 
 bool CellDelegate::helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,
                              const QModelIndex& index) {
     if (!index.isValid() || event->type() != QEvent::ToolTip)
         return false;
-    const bool cut = naturalWidth(index) > option.rect.width();
-    const TableCell& cell = model_.cell(index);
-    const QString text = ((cut ? cell.text + '\n' : QString()) + cell.toolTip).trimmed();
+    QString text;
+    for (const QModelIndex& part : {index, remarkUnder(index)})
+        if (part.isValid() &&
+            linesOf(part, option.rect.width() - 2 * padding - indentation(index)).join("") !=
+                oneLine(model_.cell(part).text) &&
+            !model_.cell(part).paint)
+            text += model_.cell(part).text + '\n';
+    text = (text + model_.cell(index).toolTip).trimmed();
     QToolTip::showText(event->globalPos(), plainToolTip(text), view->viewport(), option.rect);
     return true;
 }

@@ -15,6 +15,8 @@ namespace {
 /// A time, an address or a procedure's name stays whole.
 constexpr int narrowestCut = 130;
 constexpr int widestWhenScrolling = 240;
+/// Other columns give way before text wraps in less.
+constexpr int fairForText = 370;
 
 /// Cuts the widest of the chosen columns, no further than the floor, until all fit the room.
 void cutWidest(std::vector<int>& widths, const std::vector<bool>& chosen, int room, int floor) {
@@ -40,6 +42,7 @@ ColumnLayout::ColumnLayout(PagedView& view, QSettings& settings, const QString& 
     : view_(view), settings_(settings), group_("tables/" + name + '/'),
       chosenWidths_(settings.value(group_ + "widths").toMap()),
       chosenColumns_(settings.value(group_ + "columns").toMap()) {
+    view.delegate().setWraps(settings.value(group_ + "wraps", true).toBool());
     connect(&view, &PagedView::resized, this, &ColumnLayout::measure);
     connect(view.scrollBar(), &QScrollBar::valueChanged, this, &ColumnLayout::measure);
     connect(view.horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column, int, int width) {
@@ -61,7 +64,7 @@ void ColumnLayout::measure() {
     measured_.resize(model.columns().size());
     const int first = static_cast<int>(view_.top() - model.offset());
     const int end = std::min(model.rowCount(), first + view_.linesInSight() + 1);
-    for (const int column : shownColumns()) {
+    for (const int column : wantedColumns()) {
         const QString title = model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
         int& width = measured_[column];
         width = std::max(width, view_.fontMetrics().horizontalAdvance(title) + 18);
@@ -71,25 +74,50 @@ void ColumnLayout::measure() {
     fit();
 }
 
+int ColumnLayout::leastWidthOf(int column) const {
+    const ColumnInfo& info = view_.table().columns()[column];
+    int width = std::max(measured_[column], info.is(ColumnInfo::Stretch) ? narrowestCut : 0);
+    // A remark reads better on one line under the text than on several beside it.
+    if (info.is(ColumnInfo::Wraps))
+        width = std::min(width, info.is(ColumnInfo::Remark) ? 2 * fairForText : fairForText);
+    return chosenWidths_.value(info.title, width).toInt();
+}
+
+std::vector<int> ColumnLayout::columnsWithRoom() const {
+    const std::vector<ColumnInfo>& infos = view_.table().columns();
+    std::vector<int> columns = wantedColumns();
+    std::erase_if(columns, [&](int column) { return !isWanted(infos[column]); });
+    // As if the scroll bar were always there: whether it is depends on how the lines wrap.
+    int lacking = view_.scrollBar()->sizeHint().width() - view_.parentWidget()->width();
+    for (const int column : columns)
+        lacking += leastWidthOf(column);
+    for (const QString& title : givingWay_) {
+        const auto found = std::ranges::find_if(columns, [&](int column) { return infos[column].title == title; });
+        if (lacking <= 0 || found == columns.end() || *found == view_.table().sortColumn() ||
+            chosenColumns_.contains(title))
+            continue;
+        lacking -= leastWidthOf(*found);
+        columns.erase(found);
+    }
+    return columns;
+}
+
 void ColumnLayout::fit() {
     const QScopedValueRollback guard(fitting_, true);
-    const std::vector<int> columns = shownColumns();
+    const std::vector<int> columns = columnsWithRoom();
     std::vector<int> widths;
-    std::vector<bool> stretches, automatic;
+    std::vector<bool> stretches, wraps, automatic;
     for (const int column : columns) {
         const ColumnInfo& info = view_.table().columns()[column];
         automatic.push_back(!chosenWidths_.contains(info.title));
         stretches.push_back(automatic.back() && info.is(ColumnInfo::Stretch));
+        wraps.push_back(automatic.back() && info.is(ColumnInfo::Wraps));
         widths.push_back(
             chosenWidths_.value(info.title, std::max(measured_[column], stretches.back() ? narrowestCut : 0)).toInt());
     }
     const int room = view_.viewport()->width();
-    // A column that is spilled into is mostly empty, so it yields to the one before it.
-    for (std::size_t at = 1; at < columns.size(); ++at)
-        if (automatic[at] && view_.table().columns()[columns[at - 1]].is(ColumnInfo::Spills))
-            widths[at] =
-                std::min(widths[at], std::max(room / 3, room - std::reduce(widths.begin(), widths.end()) + widths[at]));
     const std::vector<int> uncut = widths;
+    cutWidest(widths, wraps, room, narrowestCut);
     cutWidest(widths, stretches, room, narrowestCut);
     const bool scrolls = !columns.empty() && view_.table().columns()[columns[0]].is(ColumnInfo::Whole);
     cutWidest(widths, automatic, room, scrolls ? room / 2 : narrowestCut);
@@ -113,15 +141,16 @@ void ColumnLayout::fit() {
         stretches = automatic;
     auto takers = static_cast<int>(std::ranges::count(stretches, true));
     for (int column = 0; column < view_.table().columnCount(); ++column)
-        view_.setColumnHidden(column, !shown(view_.table().columns()[column]));
+        view_.setColumnHidden(column, std::ranges::count(columns, column) == 0);
     for (std::size_t at = 0; at < widths.size(); ++at) {
         const int share = stretches[at] ? spare / takers-- : 0;
         spare -= share;
         view_.setColumnWidth(columns[at], widths[at] + share);
     }
+    view_.rewrap();
 }
 
-bool ColumnLayout::shown(const ColumnInfo& column) const {
+bool ColumnLayout::isWanted(const ColumnInfo& column) const {
     return chosenColumns_.value(column.title, !column.is(ColumnInfo::Optional) && !irrelevant_.contains(column.title))
         .toBool();
 }
@@ -131,38 +160,55 @@ void ColumnLayout::setRelevant(const QString& title, bool relevant) {
         measure();
 }
 
-std::vector<int> ColumnLayout::shownColumns() const {
+std::vector<int> ColumnLayout::wantedColumns() const {
     std::vector<int> columns;
     for (int column = 0; column < view_.table().columnCount(); ++column)
-        if (shown(view_.table().columns()[column]))
+        if (const ColumnInfo& info = view_.table().columns()[column]; isWanted(info) || info.is(ColumnInfo::Remark))
             columns.push_back(column);
     return columns;
 }
 
 void ColumnLayout::fillMenu(QMenu& menu) {
-    const bool lastOne = shownColumns().size() == 1;
-    for (const ColumnInfo& column : view_.table().columns()) {
-        QAction* action = menu.addAction(plainCaption(column.title), this, [this, title = column.title](bool wanted) {
-            chosenColumns_[title] = wanted;
+    const auto addTick = [&](const QString& text, bool ticked, const std::function<void(bool)>& choose) {
+        QAction* action = menu.addAction(text, this, [this, choose](bool wanted) {
+            choose(wanted);
             remember();
             measure();
         });
         action->setCheckable(true);
-        action->setChecked(shown(column));
-        action->setEnabled(!lastOne || !shown(column));
+        action->setChecked(ticked);
+        return action;
+    };
+    const std::vector<ColumnInfo>& infos = view_.table().columns();
+    const bool lastOne = columnsWithRoom().size() == 1;
+    for (int column = 0; column < std::ssize(infos); ++column) {
+        const QString title = infos[column].title;
+        const bool shown = !view_.isColumnHidden(column);
+        const char* state = shown                                  ? ""
+                            : infos[column].is(ColumnInfo::Remark) ? " (under the text)"
+                            : isWanted(infos[column])              ? " (hidden for lack of room)"
+                                                                   : "";
+        addTick(plainCaption(title) + state, shown, [this, title](bool wanted) {
+            chosenColumns_[title] = wanted;
+        })->setEnabled(!lastOne || !shown);
     }
     menu.addSeparator();
-    menu.addAction("Reset the columns", this, [this] {
-        chosenColumns_.clear();
-        chosenWidths_.clear();
-        remember();
-        reset();
-    });
+    if (std::ranges::any_of(infos, [](const ColumnInfo& info) { return info.is(ColumnInfo::Wraps); }))
+        addTick("Wrap long text", view_.delegate().wraps(), [this](bool wanted) { view_.delegate().setWraps(wanted); });
+}
+
+void ColumnLayout::forgetChoices() {
+    chosenColumns_.clear();
+    chosenWidths_.clear();
+    view_.delegate().setWraps(true);
+    remember();
+    reset();
 }
 
 void ColumnLayout::remember() {
     settings_.setValue(group_ + "widths", chosenWidths_);
     settings_.setValue(group_ + "columns", chosenColumns_);
+    settings_.setValue(group_ + "wraps", view_.delegate().wraps());
 }
 
 } // namespace rdmascope

@@ -17,12 +17,19 @@ public:
     void measure();
     /// Hides a column that says nothing about this case, unless the user has asked for it.
     void setRelevant(const QString& title, bool relevant);
-    std::vector<int> shownColumns() const;
+    /// These columns hide, in this order, for as long as the others lack room. One that the user has asked for stays.
+    void letGiveWay(const QStringList& titles) { givingWay_ = titles; }
+    /// Those that are copied and saved: as many as a wide enough window would show.
+    std::vector<int> wantedColumns() const;
     /// A tick for each column.
     void fillMenu(QMenu& menu);
+    /// Back to the widths and columns that the table chooses itself.
+    void forgetChoices();
 
 private:
-    bool shown(const ColumnInfo& column) const;
+    bool isWanted(const ColumnInfo& column) const;
+    int leastWidthOf(int column) const;
+    std::vector<int> columnsWithRoom() const;
     void fit();
     void remember();
 
@@ -31,6 +38,7 @@ private:
     QString group_;
     std::vector<int> measured_;
     std::set<QString> irrelevant_;
+    QStringList givingWay_;
     QVariantMap chosenWidths_;
     QVariantMap chosenColumns_;
     bool fitting_ = false;

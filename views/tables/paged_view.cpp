@@ -6,7 +6,7 @@
 
 namespace rdmascope {
 
-PagedView::PagedView(const Workspace& workspace) : delegate_(new CellDelegate(workspace, model_, this)) {
+PagedView::PagedView(const Workspace& workspace) : delegate_(new CellDelegate(workspace, model_, *this)) {
     setModel(&model_);
     setItemDelegate(delegate_);
     setFrameShape(NoFrame);
@@ -57,9 +57,58 @@ void PagedView::setTop(std::int64_t index) {
         model_.setOffset(index - TableModel::pageSize / 2);
     if (model_.offset() != before)
         markCurrent();
-    verticalScrollBar()->setValue(
-        static_cast<int>(std::clamp<std::int64_t>(index - model_.offset(), 0, model_.rowCount())));
+    const auto row = static_cast<int>(std::clamp<std::int64_t>(index - model_.offset(), 0, model_.rowCount()));
+    fitHeightsNear(row);
+    verticalScrollBar()->setValue(row);
     updateBar();
+}
+
+// Only the lines in sight and a page either way, which the keys may go to, and those that say where scrolling ends.
+void PagedView::fitHeightsNear(int row) {
+    std::vector<int> wrapping;
+    for (int column = 0; column < model_.columnCount(); ++column)
+        if (model_.columns()[column].is(ColumnInfo::Wraps) && !isColumnHidden(column))
+            wrapping.push_back(column);
+    bool changed = false;
+    const auto fillFrom = [&](int at, int step, int room) {
+        for (; at >= 0 && at < model_.rowCount() && room >= 0; at += step) {
+            int height = delegate_->rowHeight();
+            for (const int column : wrapping)
+                height = std::max(height, delegate_->heightFor(model_.index(at, column), columnWidth(column)));
+            changed = changed || height != rowHeight(at);
+            setRowHeight(at, height);
+            room -= height;
+        }
+    };
+    fillFrom(row, 1, 2 * viewport()->height());
+    fillFrom(row - 1, -1, viewport()->height());
+    if (model_.offset() + model_.rowCount() == model_.outline().size())
+        fillFrom(model_.rowCount() - 1, -1, viewport()->height());
+    if (!changed)
+        return;
+    QTableView::updateGeometries();
+    scrollContentsBy(0, 1); // Qt then works out afresh where the top line begins.
+    viewport()->update();
+}
+
+void PagedView::rewrap() {
+    const bool showedCurrent = current_ && isInSight(*current_);
+    {
+        const QScopedValueRollback guard(adjusting_, true);
+        fitHeightsNear(verticalScrollBar()->value());
+        updateBar();
+    }
+    if (showedCurrent && current_)
+        bringIntoSight(*current_);
+}
+
+int PagedView::linesInSight() const {
+    int lines = 0;
+    for (int row = verticalScrollBar()->value(), room = viewport()->height();; ++row, ++lines) {
+        room -= row < model_.rowCount() ? rowHeight(row) : delegate_->rowHeight();
+        if (room < 0)
+            return std::max(1, lines);
+    }
 }
 
 void PagedView::updateBar() {
@@ -72,9 +121,17 @@ void PagedView::updateBar() {
         bar_->setVisible(bar_->maximum() > 0);
 }
 
+void PagedView::putAt(std::int64_t index, int y) {
+    setTop(index); // Only then are the heights of the lines above it known.
+    auto row = static_cast<int>(index - model_.offset());
+    while (row > 0 && row <= model_.rowCount() && (y -= rowHeight(row - 1)) >= 0)
+        --row;
+    setTop(model_.offset() + row);
+}
+
 void PagedView::bringIntoSight(std::int64_t index) {
-    if (index < top() || index >= top() + linesInSight())
-        setTop(index - linesInSight() / 3);
+    if (!isInSight(index))
+        putAt(index, viewport()->height() / 3);
 }
 
 void PagedView::setCurrent(std::optional<std::int64_t> index) {

@@ -15,6 +15,7 @@ public:
 
     TableModel& table() { return model_; }
     const TableModel& table() const { return model_; }
+    CellDelegate& delegate() { return *delegate_; }
     const CellDelegate& delegate() const { return *delegate_; }
     /// To be laid out beside the view.
     QScrollBar* scrollBar() const { return bar_; }
@@ -22,7 +23,13 @@ public:
     void setOutline(Outline outline);
     std::int64_t top() const { return model_.offset() + verticalScrollBar()->value(); }
     void setTop(std::int64_t index);
-    int linesInSight() const { return std::max(1, viewport()->height() / delegate_->rowHeight()); }
+    /// How many whole lines fit from top() on.
+    int linesInSight() const;
+    bool isInSight(std::int64_t index) const { return index >= top() && index < top() + linesInSight(); }
+    /// Follows a change of the columns: lines that wrap get their heights, and the current one stays in sight.
+    void rewrap();
+    /// Scrolls the line as near as can be to so many pixels from the top, and no lower.
+    void putAt(std::int64_t index, int y);
     /// Scrolls only if the line is out of sight.
     void bringIntoSight(std::int64_t index);
 
@@ -54,6 +61,7 @@ private:
     void goTo(std::int64_t index);
     void markCurrent();
     void updateBar();
+    void fitHeightsNear(int row);
     bool isExpanded(std::int64_t index) const;
     bool pressOnControl(const QPoint& point, bool followLinks);
 

@@ -28,7 +28,10 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
     row->addWidget(view_->scrollBar());
     pages_->addWidget(filled);
     pages_->addWidget(empty_);
+    if (!columns.empty())
+        orderKey_ = "tables/" + name + "/order";
     setColumns(std::move(columns));
+    recallOrder();
     view_->table().onDamage = [this](const QString& message) {
         if (!std::exchange(hasReportedDamage_, true))
             this->workspace().jobs().postpone(this, [this, message] { this->workspace().showError(message); });
@@ -53,7 +56,7 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
     connect(view_->horizontalHeader(), &QWidget::customContextMenuRequested, this, [this](const QPoint& point) {
         auto* menu = new QMenu(this);
         menu->setAttribute(Qt::WA_DeleteOnClose);
-        layout_->fillMenu(*menu);
+        fillColumnMenu(*menu);
         menu->popup(view_->horizontalHeader()->mapToGlobal(point));
     });
     // At once, even while hidden: the old rows' keys mean something else in the new case.
@@ -94,27 +97,16 @@ void RowTable::setQuery(TableQuery query) {
 void RowTable::setColumns(std::vector<ColumnInfo> columns) {
     view_->table().setColumns(std::move(columns));
     view_->setCurrent({});
-    sortColumn_ = -1;
     view_->table().setSortMark(-1, false);
     layout_->reset();
 }
 
-void RowTable::sortBy(int column, bool descending) {
-    sortColumn_ = column;
-    descending_ = descending;
-    view_->table().setSortMark(column, descending);
-    newQuery_ = true;
-    invalidate();
-}
-
-void RowTable::onHeaderClicked(int column) {
-    const ColumnInfo& info = view_->table().columns()[column];
-    if (!info.is(ColumnInfo::Unsorted))
-        sortBy(column, column == sortColumn_ ? !descending_ : info.is(ColumnInfo::LargestFirst));
-}
-
 void RowTable::setColumnRelevant(const QString& title, bool relevant) {
     layout_->setRelevant(title, relevant);
+}
+
+void RowTable::letGiveWay(const QStringList& titles) {
+    layout_->letGiveWay(titles);
 }
 
 void RowTable::fitHeightToLines(int most) {
@@ -123,14 +115,17 @@ void RowTable::fitHeightToLines(int most) {
     fitHeight();
 }
 
+int RowTable::heightOfLines(std::int64_t lines) const {
+    const QHeaderView& header = *view_->horizontalHeader();
+    const bool scrolls = header.length() > view_->viewport()->width();
+    const int bars = header.sizeHint().height() + (scrolls ? view_->horizontalScrollBar()->sizeHint().height() : 0);
+    return bars + static_cast<int>(lines) * view_->delegate().rowHeight();
+}
+
 void RowTable::fitHeight() {
-    if (mostLines_ == 0)
-        return;
-    const int lines = std::min(view_->table().rowCount(), mostLines_);
-    const QScrollBar& sideways = *view_->horizontalScrollBar();
-    const int bars =
-        view_->horizontalHeader()->sizeHint().height() + (sideways.maximum() > 0 ? sideways.sizeHint().height() : 0);
-    setFixedHeight(pages_->currentWidget() == empty_ ? 170 : bars + lines * view_->delegate().rowHeight());
+    if (mostLines_ > 0)
+        setFixedHeight(
+            pages_->currentWidget() == empty_ ? 170 : heightOfLines(std::min(view_->table().rowCount(), mostLines_)));
 }
 
 std::shared_ptr<const TableRows> RowTable::rows() const {
@@ -145,12 +140,17 @@ QString RowTable::summary() const {
     const bool isOne = shown->total() == 1 && needs_.things.endsWith('s');
     const QString total =
         digits.toString(static_cast<qlonglong>(shown->total())) + ' ' + needs_.things.chopped(isOne ? 1 : 0);
-    if (shown->matching() == shown->total() && complete_)
-        return total;
-    return digits.toString(static_cast<qlonglong>(shown->matching())) + " of " + total +
-           (complete_             ? " shown"
-            : queryJob_.running() ? " so far"
-                                  : " found before the search was cancelled");
+    QString words = total;
+    if (shown->matching() != shown->total() || !complete_)
+        words = digits.toString(static_cast<qlonglong>(shown->matching())) + " of " + total +
+                (complete_             ? " shown"
+                 : queryJob_.running() ? " so far"
+                                       : " found before the search was cancelled");
+    // An order that was chosen last week must not bury today's anomalies unnoticed.
+    const TableModel& model = view_->table();
+    if (!hasDefaultOrder() && !defaultOrder_.words.isEmpty() && model.sortColumn() >= 0)
+        words += ", sorted by " + model.columns()[model.sortColumn()].title + " and not " + defaultOrder_.words;
+    return words;
 }
 
 void RowTable::showEvent(QShowEvent* event) {
@@ -175,7 +175,7 @@ void RowTable::refresh(Changes changes) {
 
 void RowTable::runQuery(bool keepPlace) {
     const auto early = std::make_shared<Mailbox<std::shared_ptr<const TableRows>>>();
-    TableRequest request{workspace().trace(), {}, {}, sortColumn_, descending_};
+    TableRequest request{workspace().trace(), {}, {}, view_->table().sortColumn(), view_->table().isDescending()};
     if (shared_) {
         request.range = workspace().range();
         request.filter = workspace().filter();
@@ -211,13 +211,13 @@ void RowTable::runQuery(bool keepPlace) {
 void RowTable::showOutline(const Outline& outline, bool keepPlace) {
     const QScrollBar& bar = *view_->scrollBar();
     const bool atEnd = bar.maximum() > 0 && bar.value() == bar.maximum();
-    const std::int64_t height = view_->current() ? *view_->current() - view_->top() : -1;
+    const bool showedCurrent = view_->current() && view_->isInSight(*view_->current());
+    const int y = view_->rowViewportPosition(view_->currentIndex().row());
     hasStaleFilter_ = false;
     view_->setOutline(outline);
     // A selected row that was in sight stays where it is on the screen.
-    if (const auto index = outline.find(workspace().selection());
-        index && height >= 0 && height < view_->linesInSight())
-        view_->setTop(*index - height);
+    if (const auto index = outline.find(workspace().selection()); index && showedCurrent)
+        view_->putAt(*index, y);
     else if (!keepPlace || atEnd)
         view_->setTop(keepPlace ? outline.size() : 0);
     const bool empty = outline.size() == 0 && complete_;

@@ -28,13 +28,20 @@ public:
     /// Runs the query afresh, as after one of the page's own switches has changed.
     void setQuery(TableQuery query);
     void setColumns(std::vector<ColumnInfo> columns);
+    /// The order until the user chooses another, and its point: "anomalies first". With no title, the rows' own.
+    void setDefaultOrder(const QString& title, bool descending, const QString& words);
+    /// For now only: it is not remembered.
     void sortBy(int column, bool descending);
     /// Hides a column that says nothing about this case, such as the host when there is only one.
     void setColumnRelevant(const QString& title, bool relevant);
+    /// These columns hide, in this order, for as long as the others lack room.
+    void letGiveWay(const QStringList& titles);
     /// For rows that depend on neither.
     void ignoreRangeAndFilter() { shared_ = false; }
     /// Makes it as high as its lines, up to this many, for a page that scrolls as a whole.
     void fitHeightToLines(int most);
+    /// The height that shows this many lines, if none of them wraps.
+    int heightOfLines(std::int64_t lines) const;
 
     /// Null until the first result.
     std::shared_ptr<const TableRows> rows() const;
@@ -64,7 +71,17 @@ private:
     void showSelection(bool scroll);
     void setExpanded(std::int64_t index, bool expanded);
     void fitHeight();
+
+    // In row_table_order.cpp.
+    int sortableColumn(const QString& title) const;
+    bool hasDefaultOrder() const;
+    void recallOrder();
+    void forgetOrder();
     void onHeaderClicked(int column);
+    void fillOrderMenu(QMenu& menu);
+
+    // In row_table_menu.cpp.
+    void fillColumnMenu(QMenu& menu);
     void openMenu(const QPoint& point);
     TableText asText() const;
     void copySelection();
@@ -76,8 +93,13 @@ private:
     QStackedLayout* pages_;
     std::unique_ptr<ColumnLayout> layout_;
     TableQuery query_;
-    int sortColumn_ = -1;
-    bool descending_ = false;
+    struct DefaultOrder {
+        QString title;
+        bool descending = false;
+        QString words;
+    } defaultOrder_;
+    /// Where the chosen order is remembered. Empty if the columns come with each result, as in SQL.
+    QString orderKey_;
     bool shared_ = true;
     bool hasReportedDamage_ = false;
     /// The rows on screen are those of another filter.

@@ -36,19 +36,22 @@ void RowTable::openMenu(const QPoint& point) {
         menu->addAction("Open as SQL", this, [this, sql] { workspace().openSql(sql); });
     menu->addSeparator();
 
-    QMenu* order = menu->addMenu("Sort by");
-    for (const int column : layout_->shownColumns())
-        if (!model.columns()[column].is(ColumnInfo::Unsorted))
-            order->addAction(plainCaption(model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()), this,
-                             [this, column] { onHeaderClicked(column); });
-    order->menuAction()->setVisible(!order->isEmpty());
-    layout_->fillMenu(*menu->addMenu("Columns"));
+    fillOrderMenu(*menu->addMenu("Sort by"));
+    fillColumnMenu(*menu->addMenu("Columns"));
     menu->popup(
         view_->viewport()->mapToGlobal(byKeyboard && index.isValid() ? view_->visualRect(index).bottomLeft() : point));
 }
 
+void RowTable::fillColumnMenu(QMenu& menu) {
+    layout_->fillMenu(menu);
+    menu.addAction("Reset the columns and the order", this, [this] {
+        forgetOrder();
+        layout_->forgetChoices();
+    });
+}
+
 TableText RowTable::asText() const {
-    TableText text{view_->table().outline(), layout_->shownColumns(), {}};
+    TableText text{view_->table().outline(), layout_->wantedColumns(), {}};
     for (const int column : text.columns)
         text.titles << view_->table().columns()[column].title;
     return text;

@@ -25,6 +25,9 @@ public:
     /// The outline's index of row 0.
     std::int64_t offset() const { return offset_; }
     void setOffset(std::int64_t offset);
+    /// Negative for the rows' own order.
+    int sortColumn() const { return sortColumn_; }
+    bool isDescending() const { return descending_; }
     void setSortMark(int column, bool descending);
 
     /// Valid until the next call.

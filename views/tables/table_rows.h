@@ -49,7 +49,8 @@ struct ColumnInfo {
         Unsorted = 32,
         Outline = 64, ///< Holds the triangle and the indentation; by default the first column does.
         Whole = 128,  ///< Is cut only if very long: the table scrolls sideways instead.
-        Spills = 256, ///< Its text runs on into the next cell where that is empty.
+        Wraps = 256,  ///< Its line grows taller where the text does not fit.
+        Remark = 512, ///< While it is hidden, its text stands under that of the column before it, which wraps.
     };
 
     QString title;

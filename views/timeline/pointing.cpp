@@ -45,8 +45,11 @@ std::string crowdInWords(const Load& load, TrackKind kind, TimeRange time) {
                        delay > 0ns ? ", delayed by up to " + formatDuration(delay) : "");
 }
 
-std::vector<std::string> groupLines(const LaneGroup& group) {
+std::vector<std::string> groupLines(const Case& trace, const LaneGroup& group) {
     std::vector<std::string> lines{group.title};
+    if (const auto connection = group.object.as<Connection>(); connection && !trace.get(connection, &Connection::qpNum))
+        lines.push_back(fmt::format(
+            "Its QP was not recorded. #{0} is its number in this case: connection:{0} filters to it", *connection));
     if (!group.description.empty())
         lines.push_back(group.description);
     if (group.state && group.state->connecting.start)
@@ -115,7 +118,7 @@ std::vector<std::string> hoverLines(const Scene& scene, const Target& target) {
         return lines;
     }
     if (target.band && target.band->kind == Band::Kind::Heading)
-        return groupLines(*target.band->group);
+        return groupLines(*scene.trace, *target.band->group);
     if (target.band && target.band->lane && target.isOnName)
         return {target.band->lane->name, target.band->group->title,
                 formatCount(target.band->lane->summary->count) + " in the whole trace"};
