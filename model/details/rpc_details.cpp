@@ -1,7 +1,6 @@
 #include "model/details/attempts.h"
 #include "model/details/describers.h"
 #include "model/details/names.h"
-#include "model/details/phase_words.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
 #include "model/rpcrdma/phases.h"
@@ -74,12 +73,10 @@ void addPhases(Sheet& sheet, Key<Rpc> key, const Rpc& rpc) {
     std::vector<std::string> lines;
     lines.reserve(totals.size());
     for (const auto& [kind, length] : totals)
-        lines.push_back(fmt::format("{}{} {}", isServerPhase(kind) && rpc.side != Side::Server ? "server: " : "",
-                                    phaseInWords(kind), formatDuration(length)));
+        lines.push_back(fmt::format("{}{} {}{}", isServerPhase(kind) && rpc.side != Side::Server ? "server: " : "",
+                                    phaseInWords(kind), formatDuration(length),
+                                    kind == PhaseKind::SecondWait ? ", until a thread goes on with the call" : ""));
     sheet.fact("Phases", fmt::format("{}", fmt::join(lines, "\n")));
-    // The one phase whose name does not explain it.
-    if (std::ranges::count(totals, PhaseKind::SecondWait, &std::pair<PhaseKind, Duration>::first) > 0)
-        sheet.fact("Second wait", std::string(phaseMeaning(PhaseKind::SecondWait).full));
     if (!rpc.kernelExecute)
         return;
     // After a resend the kernel's backlog runs to the last Send, so it holds the outage.

@@ -99,9 +99,9 @@ TEST_F(Walk, WhichCqIsBusiestAndIsAnythingLeaked) {
     EXPECT_EQ(cell(0, "CQ", "cqs"), "CQ 11");
 
     clickCell(0, "CQ", "cqs");
-    EXPECT_THAT(detailsText(),
-                mentions("574 Sends, 212 RDMA Reads", "Sends: post to completion (573)",
-                         "377 µs\n3.14 ms\n9.72 ms\n25.3 ms\n29.3 ms", "Left out: 1 posted before the trace."));
+    EXPECT_THAT(detailsText(), mentions("574 Sends, 212 RDMA Reads", "Sends: post to completion (573)",
+                                        "min 377 µs   median 3.14 ms   p90 9.72 ms   p99 25.3 ms   max 29.3 ms",
+                                        "Left out: 1 posted before the trace."));
 
     click("29.3 ms");
     EXPECT_EQ(currentView(), "timeline");

@@ -40,7 +40,6 @@ ConnectionsView::ConnectionsView(Workspace& workspace)
     split_ = rememberedSplitter(workspace.settings(), connectionsSplitKey, Qt::Vertical,
                                 {{table_, 148}, {steps_, 0}, {charts_, chartsHeight}});
     tightColumn(this)->addWidget(scrollingWhenLow(split_));
-    ladder_->setMinimumHeight(170);
     charts_->setMinimumHeight(130);
     setFocusProxy(table_);
     connect(table_, &RowTable::rowsChanged, this, [this] {
@@ -54,6 +53,8 @@ ConnectionsView::ConnectionsView(Workspace& workspace)
 void ConnectionsView::fitTable() {
     const std::int64_t count = table_->rows() ? table_->rows()->total() : 0;
     table_->setMinimumHeight(table_->heightOfLines(std::clamp<std::int64_t>(count, 2, 4)));
+    // In a low window the charts are scrolled to, and the steps keep their room.
+    ladder_->setMinimumHeight(ladder_->heightOfLines(count > 4 ? 6 : 10));
     if (count > 0 && !workspace().settings().contains(connectionsSplitKey))
         split_->setSizes({table_->heightOfLines(std::clamp<std::int64_t>(count, 2, 10)), 1, chartsHeight});
 }

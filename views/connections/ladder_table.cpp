@@ -19,8 +19,8 @@ void paintRung(QPainter& painter, const QRect& cell, const Theme& theme, bool is
     const double y = cell.center().y() + 0.5;
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(QPen(theme.color(Hue::Waiting), 1));
-    for (const double rail : {left, right})
-        painter.drawLine(QPointF(rail, cell.top()), QPointF(rail, cell.bottom() + 1));
+    for (const double rail : {left, right}) // Down to the next line, however far this one's text wraps.
+        painter.drawLine(QPointF(rail, cell.top()), QPointF(rail, painter.clipBoundingRect().bottom() + 1));
     const QColor color = tone == Tone::Plain ? theme.color(isPeers ? Hue::Server : Hue::Client) : theme.color(tone);
     painter.setPen(QPen(color, 1.2));
     painter.setBrush(color);

@@ -1,5 +1,6 @@
 #include "views/events/events_view.h"
 
+#include "model/events/format.h"
 #include "model/query/event_search.h"
 #include "model/query/recorded_events.h"
 #include "model/query/related_events.h"
@@ -15,7 +16,8 @@
 namespace rdmascope {
 namespace {
 constexpr auto showNamesKey = "events/showNames";
-}
+constexpr auto namesSplitKey = "events/split";
+} // namespace
 
 EventsView::EventsView(Workspace& workspace)
     : View(workspace, "events", "Events"), table_(new EventTable(workspace, "events")),
@@ -23,8 +25,8 @@ EventsView::EventsView(Workspace& workspace)
     QVBoxLayout* column = tightColumn(this);
     column->addWidget(makeSwitches());
     column->addWidget(separatorLine());
-    column->addWidget(
-        rememberedSplitter(workspace.settings(), "events/split", Qt::Horizontal, {{names_, 216}, {table_, 0}}), 1);
+    split_ = rememberedSplitter(workspace.settings(), namesSplitKey, Qt::Horizontal, {{names_, 216}, {table_, 0}});
+    column->addWidget(split_, 1);
     setFocusProxy(table_);
     connect(table_, &RowTable::rowsChanged, this, &EventsView::onRowsChanged);
     connect(table_, &RowTable::menuOpening, this, [this](QMenu& menu) { menu.addAction(context_); });
@@ -91,6 +93,8 @@ void EventsView::refresh(Changes changes) {
         const bool onlyLogs = isOnlyLogs(*workspace().trace());
         showNames_->setVisible(!onlyLogs);
         names_->setVisible(!onlyLogs && showNames_->isChecked());
+        if (!workspace().settings().contains(namesSplitKey))
+            fitNames();
         fold_->setVisible(std::ranges::any_of(sources, [](const Source& source) { return source.logLines > 0; }));
     }
     // Walking down the related events must not change which they are.
@@ -99,6 +103,17 @@ void EventsView::refresh(Changes changes) {
         (changes & Change::Selection) && workspace().selection() && !std::ranges::binary_search(relatedEvents_, event);
     if (related_->isChecked() && movedOn)
         holdRelated();
+}
+
+void EventsView::fitNames() {
+    const Case& trace = *workspace().trace();
+    int widest = 0;
+    for (const EventTypeRow& type : trace.eventTypes())
+        widest = std::max(widest, fontMetrics().horizontalAdvance(qtText(trace.text(type.name))));
+    const int counts =
+        fontMetrics().horizontalAdvance(qtText(formatCount(std::max<std::int64_t>(trace.count<EventRow>(), 10'000))));
+    constexpr int paddingAndScrollBar = 38;
+    split_->setSizes({std::clamp(widest + counts + paddingAndScrollBar, 160, 300), 1});
 }
 
 void EventsView::reveal(ObjectRef object) {

@@ -7,6 +7,7 @@
 
 class QCheckBox;
 class QLineEdit;
+class QSplitter;
 
 namespace rdmascope {
 
@@ -26,6 +27,7 @@ protected:
 
 private:
     QWidget* makeSwitches();
+    void fitNames();
     void applySwitches();
     void holdRelated();
     void clearSwitches();
@@ -34,6 +36,7 @@ private:
 
     EventTable* table_;
     QWidget* names_;
+    QSplitter* split_ = nullptr;
     QCheckBox* showNames_ = nullptr;
     QCheckBox* statusesOnly_ = nullptr;
     QCheckBox* related_ = nullptr;

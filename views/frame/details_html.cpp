@@ -10,7 +10,7 @@ namespace {
 /// A sentence, or a constant that would be broken in two beside its name.
 bool needsWholeWidth(const QString& value) {
     static const QRegularExpression longConstant("[A-Z_]{22}");
-    constexpr qsizetype longestBeside = 72;
+    constexpr qsizetype longestBeside = 56;
     return value.size() > longestBeside || value.endsWith('.') || value.contains(longConstant);
 }
 
@@ -43,6 +43,11 @@ QString DetailsHtml::factsTable(const std::vector<Fact>& facts) {
     if (facts.empty())
         return {};
     QString html = "<table width='100%' cellspacing='0' style='margin-top:8px'>";
+    // The name of an event's field has no space to break at.
+    const auto isLongWord = [](const Fact& fact) {
+        return fact.name.size() > 14 && fact.name.find(' ') == std::string::npos;
+    };
+    const int nameShare = std::ranges::any_of(facts, isLongWord) ? 50 : 38;
     for (const Fact& fact : facts) {
         const QString name = markup_.toned(fact.name, Tone::Muted);
         const QString value = markup_.linked(markup_.toned(fact.value, fact.tone), fact.link);
@@ -50,8 +55,8 @@ QString DetailsHtml::factsTable(const std::vector<Fact>& facts) {
             html += "<tr><td colspan='2' style='padding:4px 0 0 0'>" + name +
                     "</td></tr><tr><td colspan='2' style='padding:0 0 4px 10px'>" + value + "</td></tr>";
         else
-            html += "<tr><td width='38%' style='padding:2px 8px 2px 0'>" + name +
-                    "</td><td width='62%' style='padding:2px 0'>" + value + "</td></tr>";
+            html += QString("<tr><td width='%1%' style='padding:2px 8px 2px 0'>").arg(nameShare) + name +
+                    QString("</td><td width='%1%' style='padding:2px 0'>").arg(100 - nameShare) + value + "</td></tr>";
     }
     return html + "</table>";
 }

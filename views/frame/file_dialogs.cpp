@@ -1,5 +1,7 @@
 #include "views/frame/file_dialogs.h"
 
+#include "views/frame/layouts.h"
+
 #include <QFileDialog>
 
 namespace rdmascope {
@@ -8,9 +10,9 @@ namespace {
 constexpr auto folderKey = "folder";
 
 QFileDialog* fileDialog(QWidget* parent, QSettings& settings, const QString& title) {
-
     auto* dialog = new QFileDialog(parent, title, settings.value(folderKey).toString());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    resizeWithinScreen(*dialog, {860, 520}); // Qt's own is too narrow for the names of traces.
     QObject::connect(dialog, &QFileDialog::filesSelected, dialog, [&settings](const QStringList& paths) {
         settings.setValue(folderKey, QFileInfo(paths.value(0)).path());
     });

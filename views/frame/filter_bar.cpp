@@ -156,14 +156,14 @@ std::vector<FilterBar::Chip> FilterBar::chips() const {
 void FilterBar::showChips() {
     discardWidgets(*chips_);
     constexpr int overflowWidth = 100;
-    int room = width() - narrowestBox - overflowWidth;
+    int room = width() - narrowestBox - 2 * itemSpacing;
     QMenu* overflow = nullptr;
-
-    for (const Chip& chip : chips()) {
+    const std::vector<Chip> all = chips();
+    for (const Chip& chip : all) {
         QToolButton* button = chipButton(chip.text);
         button->setProperty("unused", !chip.whyUnused.isEmpty());
         room -= button->sizeHint().width() + chips_->spacing();
-        if (room >= 0) {
+        if (!overflow && room >= (&chip == &all.back() ? 0 : overflowWidth)) {
             button->setAccessibleName("Remove " + chip.text);
             button->setToolTip(plainToolTip((chip.whyUnused + " Click to remove " + chip.text + '.').trimmed()));
             connect(button, &QToolButton::clicked, this, chip.remove);

@@ -97,12 +97,10 @@ private:
 
 LinkedText* figuresOfHistogram(Workspace& workspace, const LatencyHistogram& histogram) {
     Markup markup(workspace.theme());
-    QString names;
-    QString values;
+    QStringList figures;
     const auto add = [&](std::string_view name, Duration value, ObjectRef object = {}) {
-        names += "<td style='white-space:nowrap; padding-right:5px'>" + markup.toned(name, Tone::Muted) + "</td>";
-        values += "<td style='padding-right:5px'>" +
-                  markup.linked(Markup::plain(formatDuration(value)), {object, object ? "timeline" : ""}) + "</td>";
+        figures << markup.toned(name, Tone::Muted) + "&nbsp;" +
+                       markup.linked(Markup::plain(formatDuration(value)), {object, object ? "timeline" : ""});
     };
     add("min", histogram.min, histogram.fastest);
     add("median", histogram.median);
@@ -110,8 +108,7 @@ LinkedText* figuresOfHistogram(Workspace& workspace, const LatencyHistogram& his
     add("p99", histogram.p99);
     add("max", histogram.max, histogram.slowest);
     auto* text = new LinkedText(workspace, "Percentiles");
-    text->setContent("<table width='100%' cellspacing='0'><tr>" + names + "</tr><tr>" + values + "</tr></table>",
-                     markup);
+    text->setContent(figures.join("&nbsp;&nbsp; "), markup);
     return text;
 }
 

@@ -14,8 +14,14 @@ constexpr double perSecond = 1e9;
 
 /// Labels 1, 2 and 5 where an axis spans too little for powers of ten alone.
 class DurationTicker : public QCPAxisTicker {
+public:
+    explicit DurationTicker(const QCPAxis* axis) : axis_(axis) {}
+
+private:
     QVector<double> createTickVector(double, const QCPRange& range) override {
-        const double decades = std::log10(range.upper / range.lower);
+        // Side by side on a short axis, fewer labels fit.
+        const double crowding = axis_->orientation() == Qt::Horizontal ? 230.0 / axis_->axisRect()->width() : 1;
+        const double decades = std::log10(range.upper / range.lower) * std::clamp(crowding, 1.0, 1.5);
         const QVector<double> steps = decades <= 0.5   ? QVector<double>{1, 1.5, 2, 3, 5, 7}
                                       : decades <= 1.7 ? QVector<double>{1, 2, 5}
                                       : decades <= 2.7 ? QVector<double>{1, 3}
@@ -33,6 +39,8 @@ class DurationTicker : public QCPAxisTicker {
                 return QString::number(tick / size) + unit;
         return QString::number(tick) + " ns";
     }
+
+    const QCPAxis* axis_;
 };
 
 class CountTicker : public QCPAxisTicker {
@@ -112,7 +120,7 @@ Time TimeAxis::timeAtPixel(double pixel) const {
 
 void showDurationsOn(QCPAxis* axis) {
     axis->setScaleType(QCPAxis::stLogarithmic);
-    axis->setTicker(QSharedPointer<DurationTicker>::create());
+    axis->setTicker(QSharedPointer<DurationTicker>::create(axis));
 }
 
 void showCountsOn(QCPAxis* axis) {

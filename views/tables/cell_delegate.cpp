@@ -165,7 +165,7 @@ void CellDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, 
     if (const TableCell& cell = model_.cell(index); cell.paint) {
         painter->setFont(fontOf(index));
         painter->setPen(workspace_.theme().color(cell.tone));
-        cell.paint(*painter, area, workspace_.theme());
+        cell.paint(*painter, firstLine, workspace_.theme());
     } else {
         const int taken = paintText(*painter, firstLine, index);
         if (const QModelIndex remark = remarkUnder(index); remark.isValid())

@@ -1,4 +1,4 @@
-#include "model/details/phase_words.h"
+#include "views/rpcs/phase_words.h"
 
 namespace rdmascope {
 
