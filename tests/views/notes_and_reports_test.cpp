@@ -18,7 +18,9 @@
 #include <QTreeWidget>
 
 #include <csignal>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 namespace rdmascope {
 namespace {
@@ -170,6 +172,7 @@ TEST_F(HandingOn, AFullDiskKeepsTheOldFileAndTheNewNotes) {
         EXPECT_TRUE(window().isWindowModified());
     }
     choose("Save");
+    EXPECT_THAT(visibleText(), Not(HasSubstr("Cannot write")));
     EXPECT_THAT(notesIn(path), testing::ElementsAre("Old", "New"));
 }
 
@@ -185,6 +188,10 @@ TEST_F(HandingOn, AKillInTheMiddleOfASaveKeepsTheOldFile) {
     const QString path =
         QDirIterator(temporaryPath({}), {"case.rdmadb"}, QDir::Files, QDirIterator::Subdirectories).next();
     ASSERT_THAT(notesIn(path), testing::ElementsAre("Old"));
+    if (const int nameless = ::open(usualFolder.constData(), O_TMPFILE | O_RDWR, 0600); nameless >= 0) {
+        ::close(nameless);
+        EXPECT_EQ(filesBeside(path), QStringList{"case.rdmadb"});
+    }
     window().opener().open(CaseOpener::inputsOf(QStringList{path}));
     window().waitUntilIdle();
     addNote("Again");

@@ -92,6 +92,8 @@ TEST_F(TableLayout, NoCellIsCutOnALaptopOrAtTwiceTheScale) {
             window().waitUntilIdle();
             expectNothingCut();
         }
+        filterBy("status:12");
+        expectNothingCut();
         EXPECT_THAT(visibleText(&table("events")), HasSubstr("IB_WC_RETRY_EXC_ERR (12), cause"));
         open({"constructed/hfi1.dat"});
         showView("hfi1");

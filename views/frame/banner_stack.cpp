@@ -24,6 +24,11 @@ void BannerStack::add(const Banner& banner) {
     rebuild();
 }
 
+void BannerStack::remove(const QString& text) {
+    if (std::erase_if(banners_, [&](const Banner& banner) { return banner.text == text; }) > 0)
+        rebuild();
+}
+
 void BannerStack::setNotices(const std::vector<Banner>& notices) {
     std::set<QString> now;
     for (const Banner& notice : notices)

@@ -15,6 +15,7 @@ public:
     explicit BannerStack(Workspace& workspace);
 
     void add(const Banner& banner);
+    void remove(const QString& text);
     /// What is true of the case now, in place of what was. One that the user has closed stays closed.
     void setNotices(const std::vector<Banner>& notices);
     void clear();

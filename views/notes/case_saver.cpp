@@ -4,6 +4,7 @@
 #include "model/notes/note_saving.h"
 #include "model/query/source_name.h"
 #include "model/store/case_file.h"
+#include "views/frame/banner_stack.h"
 #include "views/frame/file_dialogs.h"
 #include "views/frame/labels.h"
 #include "views/frame/view.h"
@@ -40,6 +41,7 @@ CaseSaver::CaseSaver(MainWindow& window, NoteKeeper& notes)
     });
     job_.onStopped = [this](const QString& message) {
         afterSaving_ = nullptr;
+        failure_ = qtText(printable(message.toStdString()));
         reportUnwritten(workspace_, message);
     };
     opener_.setLeavingGuard([this](const Sequel& leave) { askBeforeLeaving(leave); });
@@ -92,6 +94,7 @@ void CaseSaver::write(const QString& path, const Sequel& then) {
     const auto work = [trace, notebook = notes_.notebook(), base, path](Progress& progress) {
         return saveWithNotes(trace, notebook, base, QFile::encodeName(path).toStdString(), progress.stopToken());
     };
+    window_.banners().remove(failure_);
     afterSaving_ = then;
     savesOpenCase_ = true;
     job_.run(work, [this, path, given = notes_.notebook()](const Notebook& written) {

@@ -36,7 +36,8 @@ private:
     CaseOpener& opener_;
     NoteKeeper& notes_;
     MainWindow& window_;
-    QString path_; ///< The .rdmadb that was opened or last saved.
+    QString path_;    ///< The .rdmadb that was opened or last saved.
+    QString failure_; ///< The last save's banner, which the next one outdates.
     Sequel afterSaving_;
     bool mayClose_ = false;
     bool savesOpenCase_ = false; ///< An import that was under way may replace the case during a save.

@@ -102,8 +102,18 @@ std::vector<int> ColumnLayout::columnsWithRoom() const {
     return columns;
 }
 
+// Hiding a column may bring up the scroll bar at once, which takes from the room that is being shared out.
 void ColumnLayout::fit() {
+    isFitStale_ = true;
+    if (fitting_)
+        return;
     const QScopedValueRollback guard(fitting_, true);
+    constexpr int mostRounds = 4;
+    for (int round = 0; round < mostRounds && std::exchange(isFitStale_, false); ++round)
+        shareOutRoom();
+}
+
+void ColumnLayout::shareOutRoom() {
     const std::vector<int> columns = columnsWithRoom();
     std::vector<int> widths;
     std::vector<bool> stretches, wraps, automatic;

@@ -31,6 +31,7 @@ private:
     int leastWidthOf(int column) const;
     std::vector<int> columnsWithRoom() const;
     void fit();
+    void shareOutRoom();
     void remember();
 
     PagedView& view_;
@@ -42,6 +43,7 @@ private:
     QVariantMap chosenWidths_;
     QVariantMap chosenColumns_;
     bool fitting_ = false;
+    bool isFitStale_ = false;
 };
 
 } // namespace rdmascope

@@ -96,6 +96,7 @@ void PagedView::rewrap() {
     {
         const QScopedValueRollback guard(adjusting_, true);
         fitHeightsNear(verticalScrollBar()->value());
+        QTableView::updateGeometries(); // Qt would wait for a timer, with a sideways scroll bar shown meanwhile.
         updateBar();
     }
     if (showedCurrent && current_)
