@@ -95,6 +95,12 @@ Meaning EventMeanings::of(Key<EventRow> event) {
             appendSentence(meaning.text, fmt::format("Repeated {} times.", formatCount(row.count)));
     }
     appendSentence(meaning.text, note);
+    meaning.brief = meaning.text;
+    if (type.encoding != Encoding::Log && meaning.role == StatusRole::Consequence && meaning.statuses.size() == 1 &&
+        note.empty()) {
+        const StatusInfo status = trace_.row(meaning.statuses.front()).info();
+        meaning.brief = fmt::format("{}, {}: {}", status.label(), roleInWords(*meaning.role), status.wording);
+    }
     return meaning;
 }
 

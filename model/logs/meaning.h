@@ -8,6 +8,7 @@ namespace rdmascope {
 /// What an event or a log line means, in words.
 struct Meaning {
     std::string text;               ///< One line of our own words, safe to show; empty if there is nothing to add.
+    std::string brief;              ///< For lists. A trace's consequences come by the hundred, so it only names them.
     std::optional<StatusRole> role; ///< The gravest among its statuses.
     std::vector<Key<StatusRow>> statuses;
 };

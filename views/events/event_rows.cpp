@@ -97,7 +97,7 @@ private:
                  task,
                  name,
                  {qtText(printable(reader_.text(event)))},
-                 {qtText(meaning.text), tone}}};
+                 {qtText(meaning.brief), tone}}};
     }
 
     CasePointer trace_;

@@ -144,6 +144,16 @@ TEST(Statuses, EachEventHasItsMeaning) {
     EXPECT_THAT(meanings.of(Key<EventRow>(7)).text, HasSubstr("did not answer"));
 }
 
+TEST(Statuses, AListNamesATracesFlushesAndExplainsItsCauses) {
+    const auto imported =
+        importText("a-1 [000] 1.000001: xprtrdma_wc_send: cq.id=5 cid=1 status=RETRY_EXC_ERR (12/0x0)\n"
+                   "a-1 [000] 1.000002: xprtrdma_wc_send: cq.id=5 cid=2 status=WR_FLUSH_ERR (5/0x0)\n");
+    EventMeanings meanings(imported.trace);
+    EXPECT_THAT(meanings.of(Key<EventRow>(1)).brief, HasSubstr("did not acknowledge"));
+    EXPECT_EQ(meanings.of(Key<EventRow>(2)).brief, "IB_WC_WR_FLUSH_ERR (5), consequence: WR flushed");
+    EXPECT_THAT(meanings.of(Key<EventRow>(2)).text, HasSubstr("was discarded"));
+}
+
 TEST(Statuses, APolledCompletionIsTheFailureThatEnteredTheCq) {
     const auto line = [](std::string_view event, int status, int qpn) {
         return fmt::format(
