@@ -25,12 +25,13 @@ Key<WorkRequest> firstRequest(const Case& trace, const Check& check, std::string
         if (!block.mayHold(&WorkRequest::outcome, outcome))
             continue;
         const auto ends = block.column(&WorkRequest::outcome);
-        const auto sides = block.column(&WorkRequest::side);
-        const auto kinds = block.column(&WorkRequest::kind);
-        for (std::size_t place = 0; place < block.size(); ++place)
-            if (ends[place] == outcome && (check.side == Side::Unknown || sides[place] == check.side) &&
-                check.kind.value_or(kinds[place]) == kinds[place])
-                return block.key(place);
+        for (std::size_t place = 0; place < block.size(); ++place) {
+            const Key<WorkRequest> key = block.key(place);
+            if (ends[place] == outcome &&
+                (check.side == Side::Unknown || trace.get(key, &WorkRequest::side) == check.side) &&
+                (!check.kind || trace.get(key, &WorkRequest::kind) == *check.kind))
+                return key;
+        }
     }
     return {};
 }

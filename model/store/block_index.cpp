@@ -1,5 +1,7 @@
 #include "model/store/block_index.h"
 
+#include "model/events/byte_order.h"
+
 #include <fmt/format.h>
 
 namespace rdmascope {
@@ -19,12 +21,8 @@ std::string_view takeBytes(std::string_view& in, std::size_t size) {
     return taken;
 }
 
-template <std::size_t size> std::uint64_t takeInteger(std::string_view& in) {
-    const std::string_view bytes = takeBytes(in, size);
-    std::uint64_t value = 0;
-    for (std::size_t byte = 0; byte < size; ++byte)
-        value |= std::uint64_t{static_cast<unsigned char>(bytes[byte])} << (8 * byte);
-    return value;
+template <class Integer> Integer takeInteger(std::string_view& in) {
+    return loadInteger<Integer>(takeBytes(in, sizeof(Integer)).data(), false);
 }
 
 } // namespace
@@ -52,16 +50,15 @@ StoredTable decodeBlockIndex(std::string_view in, const TableSchema& schema,
                              const std::shared_ptr<const BlobSource>& blobs) {
     StoredTable table;
     while (!in.empty()) {
-        StoredBlock block{takeInteger<2>(in)};
-        const std::size_t width = takeInteger<2>(in);
+        StoredBlock block{takeInteger<std::uint16_t>(in)};
+        const std::size_t width = takeInteger<std::uint16_t>(in);
         for (Blob* blob : {&block.cells, &block.payloads})
-            *blob = {blobs, static_cast<std::int64_t>(takeInteger<8>(in)), takeInteger<4>(in)};
+            *blob = {blobs, takeInteger<std::int64_t>(in), takeInteger<std::uint32_t>(in)};
         bool isSound = block.rows > 0 && block.rows <= blockRows && width <= schema.blankRow.size();
         block.columns.reserve(schema.blankRow.size());
         for (std::size_t cell = 0; cell < width; ++cell) {
-            const ColumnSummary column{static_cast<Cell>(takeInteger<8>(in)), static_cast<Cell>(takeInteger<8>(in)),
-                                       static_cast<std::uint32_t>(takeInteger<4>(in)),
-                                       static_cast<std::uint32_t>(takeInteger<2>(in))};
+            const ColumnSummary column{takeInteger<Cell>(in), takeInteger<Cell>(in), takeInteger<std::uint32_t>(in),
+                                       takeInteger<std::uint16_t>(in)};
             isSound = isSound && column.least <= column.most &&
                       (column.least != nullCell || (column.nulls > 0 && column.most == nullCell));
             block.columns.push_back(column);
@@ -112,7 +109,7 @@ std::string encodeTexts(const TextPool& texts) {
 TextPool decodeTexts(std::string_view in) {
     TextPool texts;
     while (!in.empty()) {
-        const std::size_t size = takeInteger<4>(in);
+        const std::size_t size = takeInteger<std::uint32_t>(in);
         texts.intern(takeBytes(in, size));
     }
     return texts;

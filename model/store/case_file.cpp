@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstring>
 #include <fmt/format.h>
+#include <future>
 #include <sqlite3.h>
 #include <unistd.h>
 
@@ -83,19 +84,29 @@ std::map<std::string, Blob> partsOf(const std::shared_ptr<CaseFileBlobs>& file) 
     return parts;
 }
 
+/// A large index gets a thread, since reading them is most of the time that a long case takes to open.
+std::future<StoredTable> readIndex(const Blob& blob, const TableSchema& schema) {
+    constexpr std::size_t worthAThread = 128 << 10;
+    return std::async(blob.size > worthAThread ? std::launch::async : std::launch::deferred,
+                      [blob, &schema] { return decodeBlockIndex(blob.expand(), schema, blob.source); });
+}
+
 OpenedCase readParts(const std::shared_ptr<CaseFileBlobs>& file) {
     std::map<std::string, Blob> parts = partsOf(file);
     OpenedCase opened{{}, parts["analysis"].expand() == analysisFingerprint()};
     opened.trace.setTexts(decodeTexts(parts["texts"].expand()));
-    std::map<const TableSchema*, StoredTable> tables;
+    std::map<const TableSchema*, std::future<StoredTable>> indexes;
     for (const auto& [name, blob] : parts) {
         const std::string item = name.substr(name.find('/') + 1);
         if (name.starts_with("attachment/"))
             opened.trace.setAttachment(item, blob);
         else if (const TableSchema* schema = tableNamed(item);
                  name.starts_with("table/") && schema && (opened.isCurrent || holdsInput(schema)))
-            tables[schema] = decodeBlockIndex(blob.expand(), *schema, file);
+            indexes[schema] = readIndex(blob, *schema);
     }
+    std::map<const TableSchema*, StoredTable> tables;
+    for (auto& [schema, index] : indexes)
+        tables[schema] = index.get();
     for (const auto& [schema, table] : tables)
         checkReferences(opened.trace, *schema, table, tables);
     for (auto& [schema, table] : tables)

@@ -26,7 +26,7 @@ std::vector<double> eventsOverTime(const Case& trace, std::size_t parts, const s
         const double first = position(source.least, time.least);
         const double spread = position(source.least, time.most) - first;
         if (source.least == source.most && !time.hasUnknown && spread < widestSpread) {
-            constexpr int samples = 32;
+            const int samples = static_cast<int>(std::clamp(spread * 32, 1.0, 32.0));
             for (int sample = 0; sample < samples; ++sample)
                 add(first + spread * (sample + 0.5) / samples, static_cast<double>(block.size()) / samples);
             continue;

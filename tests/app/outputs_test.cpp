@@ -145,16 +145,19 @@ TEST(Outputs, CompareFindsTheSlowWriteAndNothingInATraceAgainstItself) {
 }
 
 // The file is never made again: every later release must open it as it is.
-TEST(Outputs, CaseFileOfTheFirstFormatOpensWithItsNotes) {
-    EXPECT_EQ(runScript(R"sh(f=$data/saved/refused-format-1.rdmadb; t=$data/faults/refused-client-6.12.dat
+TEST(Outputs, CaseFileOfEachFormatOpensWithItsNotes) {
+    for (const std::string version : {"1", "2"})
+        EXPECT_EQ(
+            runScript("f=$data/saved/refused-format-" + version + R"sh(.rdmadb; t=$data/faults/refused-client-6.12.dat
         ask() { rdmascope query "$1" --format csv --sql "$2"; }
         ask "$f" "SELECT * FROM events" >saved; ask "$t" "SELECT * FROM events" | cmp - saved
         ask "$f" "SELECT rule FROM findings WHERE severity = 'error'"
         ask "$f" "SELECT notes.text, peer_address FROM notes JOIN connections ON row_key = connection"
         ask "$f" "SELECT name FROM saved_queries"
         rdmascope report "$f" --format txt -o /dev/stdout | grep -c 'Wrong port')sh")
-                  .output,
-              "rule\nconnect-failed\ntext,peer_address\nWrong port in fstab.,192.0.2.1:20050\nname\nRejections\n1\n");
+                .output,
+            "rule\nconnect-failed\ntext,peer_address\nWrong port in fstab.,192.0.2.1:20050\nname\nRejections\n1\n")
+            << version;
 }
 
 TEST(Outputs, PostsThatNeverCompleteDoNotTakeALaneEach) {
