@@ -2,6 +2,7 @@
 #include "model/details/finding_links.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
+#include "model/logs/rows.h"
 
 #include <fmt/format.h>
 
@@ -27,9 +28,12 @@ void relateFindings(Sheet& sheet, ObjectRef object) {
     constexpr std::size_t mostListed = 5;
     const Case& trace = sheet.trace();
     std::vector<Key<Finding>> findings = findingsAbout(trace, object);
-    if (const auto event = object.as<EventRow>(); event && findings.empty())
+    if (const auto event = object.as<EventRow>(); event && findings.empty()) {
         for (const Key<StatusRow> status : trace.find(&StatusRow::event, event))
             std::ranges::copy(findingsAbout(trace, status), std::back_inserter(findings));
+        for (const Key<LogIncident> incident : trace.find(&LogIncident::event, event))
+            std::ranges::copy(findingsAbout(trace, incident), std::back_inserter(findings));
+    }
     findings.erase(std::unique(findings.begin(), findings.end()), findings.end());
     findings.resize(std::min(findings.size(), mostListed));
     for (const Key<Finding> key : findings)

@@ -31,6 +31,30 @@ protected:
     }
 };
 
+TEST_F(Hfi1ViewTest, AStepOfOneRequestIsNoMomentOfAnother) {
+    open({"constructed/hfi1.dat"});
+    showView("hfi1");
+    clickCell(2, "Time", "tidSteps");
+    ASSERT_THAT(shown(), HasSubstr("Flows at 102.0"));
+    for (const Time end : {Time(102'600'000'000), Time(103'500'000'000)}) { // The first holds no request.
+        workspace().setRange({Time(102'500'000'000), end});
+        window().waitUntilIdle();
+    }
+    EXPECT_THAT(shown(), AllOf(HasSubstr("WRITE of IB PSNs"), testing::Not(HasSubstr("Flows at"))));
+    EXPECT_TRUE(workspace().currentView()->isAncestorOf(window().focusWidget()));
+}
+
+TEST_F(Hfi1ViewTest, TheKeyboardsRowStaysInSightInALowWindow) {
+    restart({960, 508});
+    open({"constructed/hfi1.dat"});
+    showView("hfi1");
+    PagedView& steps = table("tidSteps").view();
+    steps.setFocus();
+    for (const char* key : {"Down", "Down", "Down"})
+        press(key);
+    EXPECT_TRUE(steps.viewport()->visibleRegion().contains(steps.visualRect(steps.currentIndex()).center()));
+}
+
 TEST_F(Hfi1ViewTest, ShowsWhyAReadStalled) {
     open({"constructed/hfi1.dat"});
     showView("hfi1");

@@ -83,6 +83,24 @@ TEST_F(TableLayout, AnOrderIsRememberedSaysSoAndCanBeUndone) {
     EXPECT_EQ(cell(0, "Procedure", "rpcProcedures"), "NFSv3 WRITE");
 }
 
+TEST_F(TableLayout, ItScrollsOnlyToRowsThatAreRelated) {
+    open({"faults/link-loss-client-6.12.dat"});
+    workspace().show("rpcs", trace().get(trace().find(&WorkRequest::status, 12).at(0), &WorkRequest::cq));
+    window().waitUntilIdle();
+    EXPECT_EQ(table("rpcs").view().top(), 0);
+}
+
+TEST_F(TableLayout, APhaseLeadsToItsRpc) {
+    open({"faults/link-loss-client-6.12.dat"});
+    click("Affected RPCs");
+    workspace().select({});
+    ASSERT_EQ(cell(2, "Procedure", "rpcs"), "queue");
+    clickCell(2, "Duration", "rpcs");
+    EXPECT_THAT(detailsText(), HasSubstr("READ 0x49bc2900"));
+    press("Return");
+    EXPECT_EQ(currentView(), "timeline");
+}
+
 TEST_F(TableLayout, NoCellIsCutOnALaptopOrAtTwiceTheScale) {
     for (const QSize size : {QSize(1366, 768), QSize(960, 508)}) {
         restart(size);

@@ -35,11 +35,12 @@ bool choosesName(const FilterTerm& term) {
 } // namespace
 
 EventNames::EventNames(Workspace& workspace)
-    : Pane(workspace), list_(headedList(workspace, "Event names", {"Event", "Count"})) {
+    : Pane(workspace), list_(headedList(workspace, "Event names", {"Event", "Total"})) {
     list_->setObjectName("eventNames");
     list_->setFrameShape(QFrame::NoFrame);
     list_->setTextElideMode(Qt::ElideMiddle);
     list_->headerItem()->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+    list_->headerItem()->setToolTip(1, "In the whole case, whatever the range and filter");
     list_->header()->setStretchLastSection(false);
     list_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     list_->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);

@@ -35,7 +35,8 @@ public:
     }
 
     std::optional<std::int64_t> find(ObjectRef object) const override {
-        const Key<EventRow> event = object.as<StatusRow>() ? firstEventOf(*trace_, object) : object.as<EventRow>();
+        const Key<EventRow> event =
+            object.as<StatusRow>() || object.as<LogIncident>() ? firstEventOf(*trace_, object) : object.as<EventRow>();
         return event ? events_.positionOf(event) : std::nullopt;
     }
 

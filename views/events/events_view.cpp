@@ -44,11 +44,9 @@ QWidget* EventsView::makeSwitches() {
                        addSwitch("Related to selection", "Only the events of the selected object and its relatives"));
     row->addWidget(fold_ = addSwitch("Fold repeats", "Show a run of log lines that say the same as one row"));
     fold_->setChecked(true);
-    showNames_->setChecked(workspace().settings().value(showNamesKey, true).toBool());
-    names_->setHidden(!showNames_->isChecked());
     connect(showNames_, &QCheckBox::toggled, this, [this](bool shown) {
         workspace().settings().setValue(showNamesKey, shown);
-        names_->setVisible(shown);
+        showNamesIfWanted();
     });
     connect(statusesOnly_, &QCheckBox::toggled, this, &EventsView::applySwitches);
     connect(fold_, &QCheckBox::toggled, this, &EventsView::applySwitches);
@@ -83,16 +81,11 @@ bool EventsView::canShow(ObjectRef object) const {
 void EventsView::refresh(Changes changes) {
     if (changes & Change::NewCase)
         clearSwitches();
-    // Until the user has chosen, the names give way in a narrow window.
-    if (QSettings& settings = workspace().settings(); changes & Change::NewCase && !settings.contains(showNamesKey)) {
-        showNames_->setChecked(width() >= 900);
-        settings.remove(showNamesKey);
-    }
     if (changes & Change::Rows) {
         const auto& sources = workspace().trace()->sources();
         const bool onlyLogs = isOnlyLogs(*workspace().trace());
         showNames_->setVisible(!onlyLogs);
-        names_->setVisible(!onlyLogs && showNames_->isChecked());
+        showNamesIfWanted();
         if (!workspace().settings().contains(namesSplitKey))
             fitNames();
         fold_->setVisible(std::ranges::any_of(sources, [](const Source& source) { return source.logLines > 0; }));
@@ -103,6 +96,24 @@ void EventsView::refresh(Changes changes) {
         (changes & Change::Selection) && workspace().selection() && !std::ranges::binary_search(relatedEvents_, event);
     if (related_->isChecked() && movedOn)
         holdRelated();
+}
+
+void EventsView::resizeEvent(QResizeEvent* event) {
+    View::resizeEvent(event);
+    showNamesIfWanted();
+}
+
+void EventsView::showNamesIfWanted() {
+    // Until the user has chosen, the names give way in a narrow window.
+    constexpr int roomForBoth = 900;
+    QSettings& settings = workspace().settings();
+    const bool isChosen = settings.contains(showNamesKey);
+    if (settings.value(showNamesKey, width() >= roomForBoth).toBool() != showNames_->isChecked()) {
+        showNames_->toggle();
+        if (!isChosen)
+            settings.remove(showNamesKey);
+    }
+    names_->setVisible(showNames_->isChecked() && !(workspace().trace() && isOnlyLogs(*workspace().trace())));
 }
 
 void EventsView::fitNames() {

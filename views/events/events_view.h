@@ -24,9 +24,11 @@ public:
 protected:
     void refresh(Changes changes) override;
     void reveal(ObjectRef object) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     QWidget* makeSwitches();
+    void showNamesIfWanted();
     void fitNames();
     void applySwitches();
     void holdRelated();

@@ -50,6 +50,19 @@ QWidget* scrollingWhenLow(QWidget* content) {
     return page;
 }
 
+void scrollPageTo(const QWidget& widget, const QRect& part) {
+    for (QWidget* above = widget.parentWidget(); above; above = above->parentWidget()) {
+        auto* page = qobject_cast<QScrollArea*>(above);
+        if (!page || !page->widget()->isAncestorOf(&widget))
+            continue;
+        constexpr int margin = 4;
+        for (const QPoint corner : {part.bottomLeft(), part.topLeft()}) {
+            const QPoint point = widget.mapTo(page->widget(), corner);
+            page->ensureVisible(point.x(), point.y(), 0, margin);
+        }
+    }
+}
+
 void discardWidgets(QLayout& layout) {
     while (const std::unique_ptr<QLayoutItem> item{layout.takeAt(0)}) {
         item->widget()->hide();

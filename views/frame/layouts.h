@@ -16,6 +16,8 @@ QWidget* underBar(QLayout* bar, QWidget* content);
 
 /// A page that scrolls as a whole once the window is too low for the least heights of its parts.
 QWidget* scrollingWhenLow(QWidget* content);
+/// Scrolls the page that a widget lies on until this part of it is in sight, or else the part's top.
+void scrollPageTo(const QWidget& widget, const QRect& part);
 
 /// Empties a layout of widgets. They are deleted later, since one of them may be what asked for it.
 void discardWidgets(QLayout& layout);

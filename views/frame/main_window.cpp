@@ -21,7 +21,6 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QScrollArea>
 #include <QStackedWidget>
 #include <QToolBar>
 
@@ -222,6 +221,12 @@ void MainWindow::onViewChanged() {
 }
 
 bool MainWindow::focusNextPrevChild(bool next) {
+    // Qt also asks when the focused widget is hidden. The keyboard then stays in its view.
+    if (View* view = workspace_.currentView();
+        view && view->isVisible() && view->isAncestorOf(focusWidget()) && !focusWidget()->isVisible()) {
+        tabStopsIn(*view).value(0, view)->setFocus();
+        return true;
+    }
     QWidgetList stops;
     for (QWidget* part : std::initializer_list<QWidget*>{toolbar_, centralWidget(), statusBar()})
         stops << tabStopsIn(*part, focusWidget());
@@ -229,9 +234,7 @@ bool MainWindow::focusNextPrevChild(bool next) {
         return false;
     const qsizetype at = stops.indexOf(focusWidget());
     QWidget* stop = next ? stops.value(at + 1, stops.front()) : stops.value(at - 1, stops.back());
-    for (QWidget* above = stop->parentWidget(); above; above = above->parentWidget())
-        if (auto* page = qobject_cast<QScrollArea*>(above))
-            page->ensureWidgetVisible(stop);
+    scrollPageTo(*stop, stop->rect());
     stop->setFocus(next ? Qt::TabFocusReason : Qt::BacktabFocusReason);
     return true;
 }

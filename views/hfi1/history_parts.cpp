@@ -148,7 +148,9 @@ Time HistoryParts::moment() const {
         return {};
     const Case& trace = *workspace_.trace();
     const ObjectRef selected = workspace_.selection();
-    const bool isInstant = selected.as<TidStep>() || selected.as<EventRow>();
+    const TidSubject owner = subjectOf(trace, selected);
+    const bool isInstant =
+        (selected.as<TidStep>() || selected.as<EventRow>()) && (!owner || owner == history_->subject);
     const Time picked = trace.own(history_->qp.source, isInstant ? trace.span(selected).start : workspace_.range().end);
     return isInstant || (!history_->steps.empty() && picked < history_->steps.back().time) ? picked : Time();
 }

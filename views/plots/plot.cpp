@@ -2,6 +2,7 @@
 
 #include "views/frame/file_dialogs.h"
 
+#include <QBuffer>
 #include <QClipboard>
 #include <QMenu>
 #include <QPdfWriter>
@@ -79,13 +80,18 @@ void Plot::save(const QString& path) {
     };
     require(file.open(QIODevice::WriteOnly));
     if (path.endsWith(".svg", Qt::CaseInsensitive)) {
+        QBuffer drawn;
         QSvgGenerator svg;
-        svg.setOutputDevice(&file);
+        svg.setOutputDevice(&drawn);
         svg.setResolution(logicalDpiX());
         svg.setSize(size());
         svg.setViewBox(rect());
         svg.setTitle(accessibleName());
         drawAsVectors(svg);
+        // Qt names the font by an alias, such as "Sans Serif", which browsers do not know.
+        const auto attribute = [](const QString& family) { return ("font-family=\"" + family + '"').toUtf8(); };
+        file.write(drawn.buffer().replace(attribute(font().family()),
+                                          attribute(fontInfo().family().toHtmlEscaped() + ", sans-serif")));
     } else if (path.endsWith(".pdf", Qt::CaseInsensitive)) {
         QPdfWriter pdf(&file);
         pdf.setResolution(logicalDpiX());

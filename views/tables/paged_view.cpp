@@ -1,5 +1,7 @@
 #include "views/tables/paged_view.h"
 
+#include "views/frame/layouts.h"
+
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
@@ -230,6 +232,8 @@ void PagedView::keyPressEvent(QKeyEvent* event) {
         selectAll();
     else
         event->ignore();
+    if (current_ && (steps || key == Qt::Key_Home || key == Qt::Key_End))
+        scrollPageTo(*viewport(), visualRect(currentIndex()));
 }
 
 bool PagedView::pressOnControl(const QPoint& point, bool followLinks) {

@@ -37,7 +37,12 @@ RowTable::RowTable(Workspace& workspace, const QString& name, ViewNeeds needs, s
             this->workspace().jobs().postpone(this, [this, message] { this->workspace().showError(message); });
     };
 
-    const auto objectAt = [this](std::int64_t index) { return view_->table().outline().line(index).object; };
+    // A line without an object of its own, such as a phase, stands for the row that it is part of.
+    const auto objectAt = [this](std::int64_t index) {
+        const Outline& outline = view_->table().outline();
+        const ObjectRef own = outline.line(index).object;
+        return own ? own : outline.rows()->line(outline.positionOf(index)).object;
+    };
     connect(view_, &PagedView::chosen, this, [this, objectAt](std::int64_t index) {
         if (const ObjectRef object = objectAt(index))
             this->workspace().select(chosenHere_ = object);
@@ -250,9 +255,14 @@ void RowTable::showSelection(bool scroll) {
         index = outline.indexOf(*nearest);
     QElapsedTimer spent; // Each search of a sorted table may read all its keys.
     spent.start();
-    for (const ObjectRef relative : workspace().relatives())
-        if (!index && !spent.hasExpired(20))
-            index = outline.find(relative);
+    for (const ObjectRef relative : workspace().relatives()) {
+        if (index || spent.hasExpired(20))
+            break;
+        index = outline.find(relative);
+        // A CQ's first event belongs to some RPC, which is not related to the CQ for that.
+        if (index && relative.as<EventRow>() && !workspace().isRelative(outline.line(*index).object))
+            index.reset();
+    }
     if (!index) {
         revealing_ = revealing_ && workspace().relatives().empty() && workspace().selection();
         return;

@@ -159,12 +159,13 @@ void paintBreakMarks(Canvas& canvas, const Scene& scene, const QRect& box) {
 
 void paintFade(Canvas& canvas, const QRect& box, Qt::Edge edge, QColor behind) {
     const int width = std::min(fadePixels, box.width() / 2);
-    const QRect end(edge == Qt::LeftEdge ? box.left() : box.right() + 1 - width, box.top(), width, box.height());
-    QLinearGradient gradient(end.topLeft(), end.topRight());
-    gradient.setColorAt(edge == Qt::LeftEdge ? 0 : 1, behind);
-    behind.setAlpha(0);
-    gradient.setColorAt(edge == Qt::LeftEdge ? 1 : 0, behind);
-    canvas.painter().fillRect(end, gradient);
+    // Veils that lie on each other, since Qt's PDF has no gradient from opaque to clear.
+    constexpr int step = 2;
+    for (int veil = 1; veil * step <= width; ++veil) {
+        behind.setAlphaF(1.0F / static_cast<float>(veil + 1));
+        canvas.painter().fillRect(edge == Qt::LeftEdge ? box.left() : box.right() + 1 - veil * step, box.top(),
+                                  veil * step, box.height(), behind);
+    }
 }
 
 } // namespace rdmascope

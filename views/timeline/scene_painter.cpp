@@ -15,8 +15,15 @@ void paintFoldArrow(Canvas& canvas, QPointF centre, bool isFolded) {
     canvas.painter().drawPolyline(QPolygonF({{-3.5, -1.8}, {0, 1.8}, {3.5, -1.8}}));
 }
 
+bool isHeadingInSight(const Scene& scene, const Band& band) {
+    const Band* heading = &band;
+    while (!band.isPinned && heading->lane)
+        --heading;
+    return !band.isPinned && scene.windowOf(*heading).height() > heading->height / 2;
+}
+
 /// `scale` is up to two lines.
-void paintLaneName(Canvas& canvas, const Band& band, const QRect& box, std::string_view scale) {
+void paintLaneName(Canvas& canvas, const Scene& scene, const Band& band, const QRect& box, std::string_view scale) {
     constexpr int lineHeight = 13;
     const Colors& colors = canvas.colors();
     const std::size_t lineEnd = scale.find('\n');
@@ -30,7 +37,7 @@ void paintLaneName(Canvas& canvas, const Band& band, const QRect& box, std::stri
     const QRect below = line.translated(0, lineHeight + 2);
     if (lineEnd != scale.npos)
         canvas.text(below, scale.substr(lineEnd + 1), colors.mutedText(), Canvas::Weight::Normal, Qt::AlignRight);
-    else if (band.isPinned)
+    else if (!isHeadingInSight(scene, band))
         canvas.text(below, band.group->title, colors.mutedText());
 }
 
@@ -92,7 +99,7 @@ void paintBand(Canvas& canvas, const Scene& scene, const Band& band, Drawing& dr
         paintLostEvents(canvas, scene, band);
         const std::string scale = paintLane(canvas, scene, band, drawing);
         canvas.clipTo(wholeWindow);
-        paintLaneName(canvas, band, names, scale);
+        paintLaneName(canvas, scene, band, names, scale);
         if (band.isPinned)
             painter.fillRect(0, box.top(), 3, box.height(), colors.accent());
     } else {
