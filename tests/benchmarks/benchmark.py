@@ -95,7 +95,14 @@ class Benchmark:
         return made
 
     def importing(self, path: Path, runs: int = 0, into: Path | None = None) -> Cost:
-        return measure([self.rdmascope, "import", path, "-o", into or self.other], runs or self.runs)
+        output = into or self.other
+        costs = []
+        for _ in range(runs or self.runs):
+            # An import waits for the disk, and is not to wait for what earlier steps wrote.
+            output.unlink(missing_ok=True)
+            os.sync()
+            costs.append(measure([self.rdmascope, "import", path, "-o", output]))
+        return min(costs)
 
     def imported(self) -> Path:
         if not self.stored.exists():
@@ -216,7 +223,7 @@ class Benchmark:
         row("first picture of a trace 13 times as long", f"{early['first_picture_ms']:.0f} ms")
         row("while it is read: slowest view, longest stall",
             f"{early['slowest_view_ms']:.0f} ms, {early['longest_stall_ms']:.0f} ms")
-        ours = self.importing(trace, 1)
+        ours = self.importing(trace)
         row(f"import its {self.events_in(self.other):,} events", ours, f"the single trace: {self.ours}",
             f"{ours.seconds / self.ours.seconds:.1f} times")
         window, single = self.window_on(self.other, 1), self.window
@@ -237,7 +244,8 @@ def main() -> None:
     options = parser.parse_args()
     print("| what | rdmascope | beside | result |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
-        os.environ.update(XDG_CACHE_HOME=folder, QT_QPA_PLATFORM="offscreen")
+        os.environ["XDG_CACHE_HOME"] = folder
+        os.environ.pop("QT_QPA_PLATFORM", None)
         benchmark = Benchmark(options.bin, options.trace, Path(folder), options.runs)
         for part in options.parts:
             getattr(benchmark, f"part_{part}")()
