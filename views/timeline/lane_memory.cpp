@@ -87,12 +87,15 @@ std::int64_t LaneMemory::recall(QSettings& settings, const Case& trace, const Ti
             }
         }
     }
-    if (isAnother || shown > 0)
-        keep(settings, lanes);
+    isComplete_ = trace.isComplete();
+    keep(settings, lanes);
     return shown;
 }
 
 void LaneMemory::keep(QSettings& settings, const LaneOptions& lanes) const {
+    // A change of the settings waits for the disk, which a capture or an import keeps busy.
+    if (!isComplete_)
+        return;
     QStringList entries{case_};
     for (const auto& [what, set] : laneSets)
         for (const TrackId& id : lanes.*set)
@@ -103,8 +106,10 @@ void LaneMemory::keep(QSettings& settings, const LaneOptions& lanes) const {
     all.removeIf([&](const QVariant& other) { return other.toStringList().value(0) == case_; });
     if (entries.size() > 1)
         all.prepend(entries.mid(0, mostEntries));
-    settings.setValue(arrangementsKey, all.mid(0, mostArrangements));
-    settings.setValue(tallKey, lanes.isTall);
+    if (all != settings.value(arrangementsKey).toList())
+        settings.setValue(arrangementsKey, all.mid(0, mostArrangements));
+    if (lanes.isTall != isTall(settings))
+        settings.setValue(tallKey, lanes.isTall);
 }
 
 } // namespace rdmascope

@@ -19,6 +19,7 @@ public:
 
 private:
     QString case_;
+    bool isComplete_ = false;
     /// Hidden at an earlier opening, as against just now and knowingly.
     std::set<TrackId> hiddenEarlier_;
 };
