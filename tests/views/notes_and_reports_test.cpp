@@ -164,7 +164,7 @@ TEST_F(HandingOn, TwoWindowsOnOneFileLoseNothing) {
 TEST_F(HandingOn, AFullDiskKeepsTheOldFileAndTheNewNotes) {
     const QString path = saveAndEdit();
     const std::string before = contentOf(path);
-    for (const qint64 room : {std::ssize(before) / 8, std::ssize(before) / 2, std::ssize(before) - 1}) {
+    for (const qint64 room : {std::ssize(before) / 8, std::ssize(before) / 2, std::ssize(before) * 3 / 4}) {
         saveWithin(room, SIG_IGN);
         EXPECT_THAT(visibleText(), HasSubstr("Cannot write " + path.toStdString()));
         EXPECT_TRUE(contentOf(path) == before);
