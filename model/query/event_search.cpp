@@ -87,7 +87,8 @@ BlockTest stampTest(const Case& trace, Time stamp) {
 
 BlockTest eventWordTest(const Case& trace, const FilterTerm& term) {
     const Number stamp = parseSeconds(term.value);
-    if (stamp && term.value.find('.') == term.value.size() - 7)
+    if (const std::size_t point = term.value.find('.');
+        stamp && point != std::string::npos && point + 7 == term.value.size())
         return stampTest(trace, Time(*stamp));
     // An id in bare hex is printed after 0x.
     const std::string otherForm = term.value.size() == 8 && term.number ? "0x" + term.value : "";

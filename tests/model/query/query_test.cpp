@@ -114,6 +114,14 @@ TEST(EventSelection, WordSearchMissesNothing) {
     }
 }
 
+TEST(EventSelection, OnlySixDecimalsMakeANumberATime) {
+    const auto imported = importText("a-1 [000] 1.000001: svcrdma_wc_read: cq.id=5 cid=1 totalbytes=131072\n");
+    for (const char* word : {"131072", "1.000001"}) {
+        Progress progress;
+        EXPECT_EQ(selectEvents(imported.trace, {.filter = Filter(word)}, progress).size(), 1) << word;
+    }
+}
+
 TEST(EventSelection, ASearchOfManyBlocksKeepsTheOrderOfAllEvents) {
     const Case& trace = importData({"healthy/midstream-v42-6.12.dat", "faults/link-loss-server-6.1.dat"}).trace;
     ASSERT_GT(trace.count<EventRow>(), 8 * blockRows);
