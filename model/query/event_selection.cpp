@@ -47,19 +47,22 @@ private:
         const Block<EventRow>& block = blocks_[nextBlock_];
         const Time last = trace_->shown(source_, block.bounds(&EventRow::time).most);
         const bool passesWhole = filters_->empty() && liesWhollyWithin(block) && last <= limit;
-        next_ = 0;
-        places_ = passesWhole ? Places() : takePassing();
+        Places passing = passesWhole ? Places() : takePassing();
         ++nextBlock_;
+        // With no limit there is nothing left to merge with, so the times are not needed.
+        if (!passing.empty() && limit != endOfTime) {
+            places_ = std::move(passing);
+            next_ = 0;
+            times_ = block.column(&EventRow::time);
+            return true;
+        }
         if (passesWhole)
             out.append(block.firstKey(), static_cast<std::int64_t>(block.size()));
-        if (limit == endOfTime) // There is nothing left to merge with, so the times are not needed.
-            for (const std::size_t place : std::exchange(places_, {}))
-                out.append(*block.key(place));
-        if (!places_.empty())
-            times_ = block.column(&EventRow::time);
-        else if (hasOneSource(block))
+        for (const std::size_t place : passing)
+            out.append(*block.key(place));
+        if (hasOneSource(block))
             reached_ = std::max(reached_, last);
-        return !places_.empty();
+        return false;
     }
 
     /// Of the next block. A filter is put to many blocks at once.

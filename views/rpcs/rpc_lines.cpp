@@ -2,11 +2,11 @@
 
 #include "model/details/attempts.h"
 #include "model/details/names.h"
+#include "model/details/phase_words.h"
 #include "model/details/words.h"
 #include "model/events/format.h"
 #include "model/listings/rpc_list.h"
 #include "views/frame/labels.h"
-#include "views/rpcs/phase_words.h"
 #include "views/tables/cells.h"
 
 namespace rdmascope {

@@ -1,6 +1,7 @@
 #include "views/rpcs/rpcs_view.h"
 
 #include "model/details/names.h"
+#include "model/details/phase_words.h"
 #include "model/details/relatives.h"
 #include "model/events/format.h"
 #include "model/listings/rpc_list.h"
@@ -8,7 +9,6 @@
 #include "views/frame/labels.h"
 #include "views/frame/layouts.h"
 #include "views/frame/missing_events.h"
-#include "views/rpcs/phase_words.h"
 #include "views/rpcs/procedure_table.h"
 #include "views/rpcs/rpc_lines.h"
 #include "views/rpcs/rpc_rows.h"

@@ -39,18 +39,19 @@ void fillReached(QRgb* row, std::span<const int> tops, int y, QRgb pixel) {
         row[x] = tops[x] <= y ? pixel : row[x];
 }
 
-/// Colours each column of the box from its top down.
-/// `origin` is where the image lies, and `scale` how many of its pixels make one of the box.
-void fillBelow(QImage& image, QPoint origin, int scale, const QRect& box, std::span<const int> tops,
-               const QColor& color) {
-    if (box.isEmpty() || image.isNull())
+/// Stands a column of each height on the bottom of the box, within the clip. `scale` pixels of the image make one of
+/// both.
+void fillColumns(QImage& image, int scale, const QRect& box, const QRect& clip, std::span<const int> heights,
+                 const QColor& color) {
+    const QRect shown = box & clip;
+    if (shown.isEmpty() || image.isNull())
         return;
-    std::vector<int> scaled(static_cast<std::size_t>(box.width() * scale));
-    for (std::size_t x = 0; x < scaled.size(); ++x)
-        scaled[x] = (tops[scale == 1 ? x : x / static_cast<std::size_t>(scale)] - origin.y()) * scale;
-    const QRect inImage = box.translated(-origin);
-    for (int y = std::max(inImage.top() * scale, std::ranges::min(scaled)); y < (inImage.bottom() + 1) * scale; ++y)
-        fillReached(rowOf(image, y) + inImage.left() * scale, scaled, y, color.rgb());
+    const std::span<const int> inSight = heights.subspan(static_cast<std::size_t>(shown.left() - box.left()));
+    std::vector<int> tops(static_cast<std::size_t>(shown.width() * scale));
+    for (std::size_t x = 0; x < tops.size(); ++x)
+        tops[x] = (box.bottom() + 1 - inSight[scale == 1 ? x : x / static_cast<std::size_t>(scale)]) * scale;
+    for (int y = std::max(shown.top() * scale, std::ranges::min(tops)); y < (shown.bottom() + 1) * scale; ++y)
+        fillReached(rowOf(image, y) + shown.left() * scale, tops, y, color.rgb());
 }
 
 } // namespace
@@ -197,18 +198,15 @@ void Canvas::columns(const QRect& box, std::span<const double> values, double fu
         painter_.drawPolygon(outline);
         return;
     }
-    std::vector<int> tops(values.size());
+    std::vector<int> heights(values.size());
     for (int x = 0; x < std::ssize(values); ++x)
-        tops[static_cast<std::size_t>(x)] = floor - heightAt(x);
+        heights[static_cast<std::size_t>(x)] = heightAt(x);
     const QRect whole(box.left(), box.top(), static_cast<int>(values.size()), box.height());
     if (buffer_)
-        return fillBelow(
-            *buffer_, {}, bufferScale_, whole & clip_,
-            std::span(tops).subspan(static_cast<std::size_t>(std::clamp(clip_.left() - box.left(), 0, whole.width()))),
-            color);
+        return fillColumns(*buffer_, bufferScale_, whole, clip_, heights, color);
     QImage image(whole.size(), QImage::Format_ARGB32_Premultiplied);
     image.fill(Qt::transparent);
-    fillBelow(image, whole.topLeft(), 1, whole, tops, color);
+    fillColumns(image, 1, image.rect(), image.rect(), heights, color);
     painter_.drawImage(whole, image);
 }
 

@@ -16,10 +16,12 @@ void paintFoldArrow(Canvas& canvas, QPointF centre, bool isFolded) {
 }
 
 bool isHeadingInSight(const Scene& scene, const Band& band) {
+    if (band.isPinned)
+        return false;
     const Band* heading = &band;
-    while (!band.isPinned && heading->lane)
+    while (heading->lane)
         --heading;
-    return !band.isPinned && scene.windowOf(*heading).height() > heading->height / 2;
+    return scene.windowOf(*heading).height() > heading->height / 2;
 }
 
 /// `scale` is up to two lines.

@@ -1,4 +1,4 @@
-#include "views/rpcs/phase_words.h"
+#include "model/details/phase_words.h"
 
 namespace rdmascope {
 
